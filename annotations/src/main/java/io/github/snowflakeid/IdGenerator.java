@@ -1,0 +1,165 @@
+package io.github.snowflakeid;
+
+import io.github.snowflakeid.internal.Config;
+import io.github.snowflakeid.internal.Generator;
+import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.Settings;
+import io.github.snowflakeid.store.StoreProvider;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source of positive IDs that never repeat and strictly increase, across threads too. Get one
+ * from {@link SnowflakeIds#generator} or {@link #builder}, and keep it. Only this library
+ * implements the interface.
+ */
+public interface IdGenerator extends AutoCloseable {
+  /** Starts a generator that takes no setting from system properties or the environment. */
+  static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Returns a new ID. An interrupt does not end the call, and the thread keeps its flag.
+   *
+   * @throws SnowflakeIdException if nothing is reserved and the store refuses or stays out of reach
+   *     for {@code timeout}, or if the generator is closed
+   */
+  long next();
+
+  /**
+   * Returns the layout that decodes this generator's IDs.
+   *
+   * @throws SnowflakeIdException for the segment strategy, whose IDs are plain numbers
+   */
+  Layout layout();
+
+  /** Returns the generator's state at this moment, without calling the store. */
+  Statistics statistics();
+
+  /** Stops issuing, and frees threads and connections. Uniqueness does not depend on it. */
+  @Override
+  void close();
+
+  /** A generator's state, for an operator's gauges. */
+  interface Statistics {
+    /** The node in use: empty before the first reservation, and for segments. */
+    OptionalLong node();
+
+    /** How many IDs can still be issued without the store. */
+    long reserve();
+
+    /** How far timestamps are ahead of the clock, after a burst or a clock step back. */
+    Duration lead();
+
+    /** How far timestamps are behind the clock because the store is down. */
+    Duration staleness();
+
+    /** How many reservations have succeeded. */
+    long reservations();
+
+    /** How many reservations have failed. */
+    long storeFailures();
+
+    /** Whether the latest reservation failed. */
+    boolean storeFailing();
+  }
+
+  /** Collects settings. Each method is the setting of the same name, with the same default. */
+  final class Builder {
+    private final Map<String, String> values = new HashMap<>();
+    private String name = "";
+    private @Nullable StoreProvider provider;
+
+    private Builder() {}
+
+    /** The name that the store knows this generator by, which is a segment's key. */
+    public Builder name(String name) {
+      this.name = name;
+      return this;
+    }
+
+    /** Any setting as text, without the {@code snowflakeid.} prefix: {@code set("node", "0-7")}. */
+    public Builder set(String key, String value) {
+      values.put(key, value);
+      return this;
+    }
+
+    public Builder node(long node) {
+      return set("node", Long.toString(node));
+    }
+
+    public Builder datacenter(int datacenter) {
+      return set("datacenter", Integer.toString(datacenter));
+    }
+
+    public Builder worker(int worker) {
+      return set("worker", Integer.toString(worker));
+    }
+
+    public Builder store(String url) {
+      provider = null;
+      return set("store", url);
+    }
+
+    /** A store that has no URL, such as one on a {@code DataSource}. */
+    public Builder store(StoreProvider provider) {
+      this.provider = provider;
+      values.remove("store");
+      return this;
+    }
+
+    public Builder namespace(String namespace) {
+      return set("namespace", namespace);
+    }
+
+    public Builder strategy(String strategy) {
+      return set("strategy", strategy);
+    }
+
+    public Builder layout(String presetOrFields) {
+      return set("layout", presetOrFields);
+    }
+
+    public Builder epoch(Instant epoch) {
+      return set("epoch", epoch.toString());
+    }
+
+    public Builder tick(Duration tick) {
+      return set("tick", tick.toString());
+    }
+
+    public Builder start(long start) {
+      return set("start", Long.toString(start));
+    }
+
+    public Builder block(long size) {
+      return set("block", Long.toString(size));
+    }
+
+    public Builder horizon(Duration horizon) {
+      return set("horizon", horizon.toString());
+    }
+
+    public Builder maxLead(Duration maxLead) {
+      return set("max-lead", maxLead.toString());
+    }
+
+    public Builder timeout(Duration timeout) {
+      return set("timeout", timeout.toString());
+    }
+
+    /**
+     * Checks the settings and returns a generator, which reaches its store at its first ID.
+     *
+     * @throws SnowflakeIdException if a setting is wrong
+     */
+    public IdGenerator build() {
+      return Generator.create(new Config(Settings.of(name, values), provider), Platform.SYSTEM);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package io.github.snowflakeid;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Gives a field a unique ID when its object is constructed.
+ *
+ * <pre>{@code
+ * class Order { @SnowflakeId private long id; }
+ * }</pre>
+ *
+ * <ul>
+ *   <li>The field is a {@code long}, a {@code Long}, a {@code String} (decimal) or a {@code UUID}
+ *       (version 7, which needs no generator).
+ *   <li>It may be private or final, or a record component. It may not be static, or a constant such
+ *       as {@code final long id = 0}.
+ *   <li>Only an unset value (null, 0 or "") is filled. A set value is never replaced.
+ *   <li>Constructors fill it once the class is woven, by {@code -javaagent}, at build time or by
+ *       attachment. Without weaving, call the generated helper: {@code OrderIds.assign(order)}.
+ * </ul>
+ *
+ * @see SnowflakeIds#verify
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.FIELD)
+public @interface SnowflakeId {
+  /**
+   * The generator's name, or "" for the default generator. Without the white space around it, a
+   * name has 1 to 128 characters, none of them a control character or half a surrogate pair.
+   */
+  String value() default "";
+
+  /** Whether constructors leave the field unset, for a generated helper or the ORM to fill. */
+  boolean deferred() default false;
+}

@@ -1,0 +1,98 @@
+package io.github.snowflakeid;
+
+import io.github.snowflakeid.internal.Generators;
+import io.github.snowflakeid.internal.Suspension;
+import io.github.snowflakeid.internal.Uuids;
+import io.github.snowflakeid.internal.Verifier;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The generators that {@link SnowflakeId} fields draw from. Each reads its {@code snowflakeid.}
+ * system properties and {@code SNOWFLAKEID_} variables at its first use.
+ */
+@SuppressWarnings("exports") // JSpecify need not be on a user's module path.
+public final class SnowflakeIds {
+  private SnowflakeIds() {}
+
+  /**
+   * Returns a new ID from the default generator.
+   *
+   * @throws SnowflakeIdException if a setting is wrong, or as {@link IdGenerator#next} does
+   */
+  public static long next() {
+    return Generators.getDefault().next();
+  }
+
+  /** Returns a new version 7 UUID, above all earlier ones. It needs no store and no setting. */
+  public static UUID nextUuid() {
+    return Uuids.SHARED.next();
+  }
+
+  /**
+   * Returns the time in a version 7 UUID.
+   *
+   * @throws SnowflakeIdException if it has another version
+   */
+  public static Instant instantOf(UUID uuid) {
+    return Uuids.instantOf(uuid);
+  }
+
+  /** Returns the default generator. */
+  public static IdGenerator generator() {
+    return Generators.getDefault();
+  }
+
+  /**
+   * Returns the generator behind {@code @SnowflakeId(name)}; "" and "default" name the default one.
+   * A Snowflake name with no settings of its own shares the default generator.
+   *
+   * @throws SnowflakeIdException if the name or a setting is wrong
+   */
+  public static IdGenerator generator(String name) {
+    return Generators.get(name);
+  }
+
+  /** Makes a generator from {@link IdGenerator#builder} the default, before its first use. */
+  public static void install(IdGenerator generator) {
+    install("", generator);
+  }
+
+  /**
+   * Puts a generator from {@link IdGenerator#builder} behind a name, before its first use.
+   *
+   * @throws SnowflakeIdException if the name has another generator that is not closed
+   */
+  public static void install(String name, IdGenerator generator) {
+    Generators.install(name, generator);
+  }
+
+  /**
+   * Runs an action during which woven constructors on this thread assign no IDs, for query probes
+   * and patch objects. {@link #next}, generated helpers and ORM inserts still issue.
+   */
+  public static <T extends @Nullable Object> T without(Supplier<T> action) {
+    return Suspension.during(action);
+  }
+
+  /**
+   * Fails at start-up rather than at the first entity. It checks that each class is woven, and that
+   * the generators of its fields have valid settings and a reachable store. With no class, it
+   * checks the default generator.
+   *
+   * @throws SnowflakeIdException with what is wrong and the way out
+   */
+  public static void verify(Class<?>... entities) {
+    Verifier.verify(entities);
+  }
+
+  /**
+   * Closes every generator, installed ones too, as before a snapshot of the process. A name that
+   * was configured by settings gets a new generator at its next use.
+   */
+  public static void close() {
+    Generators.closeAll();
+  }
+}

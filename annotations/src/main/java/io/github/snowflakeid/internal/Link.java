@@ -1,0 +1,168 @@
+package io.github.snowflakeid.internal;
+
+import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.store.StoreException;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A generator's use of its store: makes the calls, counts them, and tells the operator. */
+final class Link {
+  /** Work on the store. */
+  interface Task {
+    /** Returns whether anything was reserved. */
+    boolean reserve(Store store);
+  }
+
+  private record Message(Level level, String text, boolean once) {}
+
+  static final String LOST_WRITES =
+      "found its mark lower than it left it, and goes on above its own IDs. The store has lost"
+          + " writes, so other processes may repeat IDs until its marks are raised.";
+
+  final AtomicLong reservations = new AtomicLong();
+  final AtomicLong failures = new AtomicLong();
+
+  private final Config config;
+  private final Platform platform;
+  private final Store store;
+  private final List<Message> messages = new ArrayList<>();
+  private volatile boolean defined;
+  private volatile boolean failing;
+
+  Link(Config config, Platform platform) {
+    this.config = config;
+    this.platform = platform;
+    store = Stores.open(config);
+  }
+
+  /** Runs a task, and returns its failure or null. */
+  @Nullable StoreException call(Task task) {
+    // Clients give up at once on an interrupted thread.
+    boolean interrupted = Thread.interrupted();
+    try {
+      if (!defined) {
+        define(config.name);
+        defined = true;
+      }
+      if (task.reserve(store)) {
+        succeeded();
+      }
+      return null;
+    } catch (StoreException e) {
+      return failed(e);
+    } catch (RuntimeException | LinkageError e) {
+      // Only a StoreException is known to hold no secret.
+      return failed(
+          StoreException.unavailable(
+              "The store's client failed with " + e.getClass().getName() + "."));
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Has a configured store remember what a name's IDs mean, and refuses another meaning. */
+  void define(String name) {
+    if (!remembers()) {
+      return;
+    }
+    String stored = store.define(name, config.definition());
+    if (!stored.equals(config.definition())) {
+      throw StoreException.refused(
+          "The store remembers generator "
+              + Text.show(name)
+              + " as "
+              + Text.show(stored)
+              + ", but the settings make it "
+              + Text.show(config.definition())
+              + ", which could repeat its IDs. Restore the strategy, layout, epoch and tick. To move"
+              + " on purpose, set a new snowflakeid.namespace, and snowflakeid.start above every ID"
+              + " that the old settings can still issue.");
+    }
+  }
+
+  boolean remembers() {
+    return !config.hasDefaultStore() && !config.hasMemoryStore();
+  }
+
+  boolean isFailing() {
+    return failing;
+  }
+
+  /** Queues a message that goes on from the generator's name. */
+  void say(Level level, String text) {
+    synchronized (messages) {
+      messages.add(new Message(level, subject() + text, false));
+    }
+  }
+
+  /** Queues a warning that other generators may have too. */
+  void warnOncePerProcess(String text) {
+    synchronized (messages) {
+      messages.add(new Message(Level.WARNING, text, true));
+    }
+  }
+
+  /** Logs what is queued. A log handler may create entities, so callers hold nothing meanwhile. */
+  void flush() {
+    List<Message> due;
+    synchronized (messages) {
+      due = List.copyOf(messages);
+      messages.clear();
+    }
+    for (Message message : due) {
+      if (!message.once() || platform.logged.add(message.text())) {
+        platform.log(message.level(), message.text());
+      }
+    }
+  }
+
+  /** The exception for a caller who gets no ID. Its own stack trace shows who asked. */
+  SnowflakeIdException noId(@Nullable StoreException failure) {
+    if (failure != null && failure.isRefusal()) {
+      return new SnowflakeIdException(String.valueOf(failure.getMessage()), failure);
+    }
+    String text =
+        subject()
+            + "could reserve nothing within snowflakeid.timeout ("
+            + config.timeout
+            + " ms). ";
+    return failure == null
+        ? new SnowflakeIdException(text + "The store has not answered.")
+        : new SnowflakeIdException(text + failure.getMessage(), failure);
+  }
+
+  SnowflakeIdException closed() {
+    return new SnowflakeIdException(subject() + "is closed. Build a new one.");
+  }
+
+  void close() {
+    Stores.release(store);
+  }
+
+  private String subject() {
+    return "Generator " + Text.show(config.name) + " ";
+  }
+
+  private void succeeded() {
+    if (reservations.incrementAndGet() > 1 && failing) {
+      say(Level.INFO, "reaches its store again.");
+    }
+    failing = false;
+  }
+
+  private StoreException failed(StoreException failure) {
+    failures.incrementAndGet();
+    // Before the first reservation, the caller's exception says it all.
+    if (!failing && reservations.get() > 0) {
+      say(Level.WARNING, "cannot reserve, and issues what it has left. " + failure.getMessage());
+    }
+    failing = true;
+    return failure;
+  }
+}

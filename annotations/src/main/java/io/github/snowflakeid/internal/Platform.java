@@ -1,0 +1,75 @@
+package io.github.snowflakeid.internal;
+
+import java.lang.System.Logger.Level;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Clocks, threads, chance, the environment and the log: what a test replaces. */
+public class Platform {
+  public static final Platform SYSTEM = new Platform();
+
+  /** The warnings that are logged only once. */
+  final Set<String> logged = ConcurrentHashMap.newKeySet();
+
+  Platform() {}
+
+  long millis() {
+    return System.currentTimeMillis();
+  }
+
+  long nanos() {
+    return System.nanoTime();
+  }
+
+  /** Keeps the {@link Ticker} running and returns its beat. */
+  long beat() {
+    return Ticker.join();
+  }
+
+  long random(long bound) {
+    return (ThreadLocalRandom.current().nextLong() >>> 1) % bound;
+  }
+
+  @Nullable String variable(String name) {
+    return System.getenv(name);
+  }
+
+  void log(Level level, String message) {
+    System.getLogger("io.github.snowflakeid").log(level, message);
+  }
+
+  /** Runs a task on a thread that holds on to nothing of the caller's, and ends with the task. */
+  void background(String name, Runnable task) {
+    Thread thread = new Thread(null, task, name, 0, false);
+    thread.setContextClassLoader(Platform.class.getClassLoader());
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  final void sleep(long nanos) {
+    await(new CountDownLatch(1), nanos);
+  }
+
+  /** Waits through interrupts and keeps the flag. Returns whether the latch opened. */
+  boolean await(CountDownLatch latch, long nanos) {
+    long deadline = nanos() + nanos;
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return latch.await(deadline - nanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

@@ -1,0 +1,168 @@
+package io.github.snowflakeid.internal;
+
+import io.github.snowflakeid.internal.Range.Limits;
+import io.github.snowflakeid.store.Store;
+
+/**
+ * Issues timestamped IDs from a {@link Range} that the store has reserved.
+ *
+ * <p>An ID is one slot drawn from the range's counter. The draw alone decides uniqueness and order;
+ * the clock only moves the counter forward, so no clock can cause a duplicate.
+ *
+ * <ol>
+ *   <li>A slot is issued only if it is below its own range's end, which rises only after the
+ *       store's mark has. Otherwise a restart could reissue it.
+ *   <li>A range is sealed before its successor is published, and the successor starts at a later
+ *       tick. Otherwise a slow caller could draw a lower ID after a higher one was returned.
+ *   <li>A hot generator grants itself a run of slots that need no look at the clock. The run ends
+ *       with the {@link Ticker}'s beat. Otherwise the first ID after a pause would be stale.
+ * </ol>
+ */
+final class SnowflakeGenerator extends Generator implements Link.Task {
+  /** From this many IDs in a millisecond, the ticker costs less than the clock. */
+  private static final int HOT = 128;
+
+  /** A store slower than half the horizon never catches up, so a caller waits only this often. */
+  private static final int MAX_WAITS = 3;
+
+  private final BitLayout layout;
+  private final Spans spans;
+  private final Pacer pacer;
+  private final Drift drift;
+  private final Renewer renewer;
+  private final long run;
+  private volatile Range range = new Range(-1, 0, new Limits(0, 0, 0));
+
+  SnowflakeGenerator(Config config, Platform platform) {
+    super(config, platform);
+    layout = config.layout;
+    spans = new Spans(config, platform, link);
+    pacer = new Pacer(config, platform);
+    drift = new Drift(config, link);
+    renewer = new Renewer(link, this, config, platform);
+    run = Math.max(1, Math.min(layout.slotsPerTick() / layout.tick, 1024));
+  }
+
+  @Override
+  public long next() {
+    Range current = range;
+    long slot = current.draw();
+    if (slot >= 0 && slot < current.fastEnd && current.beat == Ticker.beat()) {
+      return layout.id(slot, current.node);
+    }
+    return nextByClock(current, slot);
+  }
+
+  private long nextByClock(Range current, long slot) {
+    for (int waits = 0; ; current = range, slot = current.draw()) {
+      requireOpen();
+      Limits limits = current.limits;
+      if (slot < 0 || slot >= limits.end()) {
+        awaitSuccessor(current, limits);
+        continue;
+      }
+      long millis = platform.millis();
+      long now = layout.slotAt(millis);
+      boolean inTail = now > limits.followTo() && slot < now;
+      if (inTail && waits++ < MAX_WAITS && renewer.awaitBriefly()) {
+        continue;
+      }
+      long floor = Math.min(now, limits.followTo());
+      if (slot < floor) {
+        long target = scatter(floor);
+        pacer.forgive(target);
+        slot = current.jump(floor, target);
+        if (slot < 0 || slot >= limits.end()) {
+          continue;
+        }
+      }
+      if (slot >= limits.renewAt()) {
+        renewer.start();
+      }
+      admit(current, slot, limits.end(), millis, inTail);
+      return layout.id(slot, current.node);
+    }
+  }
+
+  /** Paces the slot, and the run after it if the generator is hot. */
+  private void admit(Range current, long slot, long end, long millis, boolean inTail) {
+    boolean newMillisecond = current.millis != millis;
+    if (newMillisecond) {
+      current.millis = millis;
+      current.firstSlot = slot;
+      drift.observe(current.node, layout.millisOfSlot(slot) - millis, inTail);
+    }
+    boolean hot = slot - current.firstSlot >= HOT;
+    long runEnd = slot + (hot ? Math.min(run, end - slot) : 1);
+    pacer.admit(runEnd, layout.slotAt(millis) + layout.slotsPerTick());
+    // Where the counter does not jump, two classes created in turn would get even and odd IDs.
+    if ((newMillisecond || hot) && platform.random(2) == 0) {
+      current.draw();
+    }
+    if (hot) {
+      current.fastEnd = runEnd;
+      current.beat = platform.beat();
+    }
+  }
+
+  /** Starts a tick at a random sequence, so that slow traffic does not end in the same low bits. */
+  private long scatter(long tickStart) {
+    return tickStart + platform.random(layout.slotsPerTick());
+  }
+
+  private void awaitSuccessor(Range spent, Limits limits) {
+    long seen = renewer.rounds();
+    if (range == spent && spent.limits.end() == limits.end()) {
+      renewer.await(seen);
+    }
+  }
+
+  @Override
+  public boolean reserve(Store store) {
+    Range old = range;
+    Limits limits = old.limits;
+    long position = old.position();
+    if (position < limits.renewAt() && layout.slotAt(platform.millis()) <= limits.followTo()) {
+      return false;
+    }
+    Spans.Span span = spans.reserve(store, old.node, position, limits.end());
+    long perTick = layout.slotsPerTick();
+    if (span.adjoins()) {
+      old.limits = Limits.between(Math.max(position, span.start()), span.end(), perTick);
+    } else {
+      long nextTick = (old.seal(limits.end()) + perTick - 1) & -perTick;
+      long first = scatter(Math.max(span.start(), nextTick));
+      pacer.forgive(first);
+      range =
+          new Range(
+              span.node(), first, Limits.between(Math.min(first, span.end()), span.end(), perTick));
+    }
+    return true;
+  }
+
+  @Override
+  void prepare() {
+    renewer.await(0);
+  }
+
+  @Override
+  void stop() {
+    range.seal(0);
+    renewer.close();
+  }
+
+  @Override
+  public Statistics statistics() {
+    Range current = range;
+    Limits limits = current.limits;
+    if (current.node < 0 || isClosed()) {
+      return statistics(current.node, 0, 0);
+    }
+    long millis = platform.millis();
+    long now = layout.slotAt(millis);
+    long next = Math.max(current.position(limits.end()), Math.min(now, limits.followTo()));
+    long lead = layout.millisOfSlot(next) - millis;
+    boolean stale = next < now && link.isFailing();
+    return statistics(current.node, limits.end() - next, stale ? lead : Math.max(lead, 0));
+  }
+}

@@ -1,0 +1,5 @@
+/** Entity IDs: annotate a field with {@link io.github.snowflakeid.SnowflakeId}. */
+@NullMarked
+package io.github.snowflakeid;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,207 @@
+package io.github.snowflakeid.testing;
+
+import static io.github.snowflakeid.store.Store.SEGMENTS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.store.StoreException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What every store must do. A store's test extends this class. */
+public abstract class StoreContract {
+  protected static final String LAYOUT = "time:41,node:10,sequence:12,epoch:1288834974657,tick:1";
+
+  private static final List<String> AWKWARD_NAMES =
+      List.of(
+          "a",
+          "A",
+          "á",
+          "a b",
+          "a/b",
+          "a%2Fb",
+          "a:b",
+          "a_b",
+          "a%",
+          "*",
+          ".",
+          "..",
+          "../../etc",
+          "a\\b",
+          "{a}",
+          "'; DROP TABLE x; --",
+          "\"$q\"",
+          "订单",
+          "😀",
+          "😁",
+          "😀".repeat(128),
+          "x".repeat(128));
+
+  protected final String namespace = UUID.randomUUID().toString();
+
+  private final List<Store> opened = new ArrayList<>();
+
+  /** Opens a new client of the same store. */
+  protected abstract Store connect(String namespace);
+
+  protected final Store open(String namespace) {
+    Store store = connect(namespace);
+    opened.add(store);
+    return store;
+  }
+
+  @AfterEach
+  void closeStores() {
+    opened.forEach(Store::close);
+  }
+
+  @Test
+  void absentMarksReadAsZero() {
+    Store store = open(namespace);
+    assertThat(store.read(LAYOUT, "7")).isZero();
+    assertThat(store.read(SEGMENTS, "orders")).isZero();
+    assertThat(store.readAll(LAYOUT)).isEmpty();
+    assertThat(store.readAll(SEGMENTS)).isEmpty();
+    assertThat(store.definitions()).isEmpty();
+  }
+
+  @Test
+  void markRisesOnlyFromTheExpectedValue() {
+    Store store = open(namespace);
+    for (String space : List.of(LAYOUT, SEGMENTS)) {
+      assertThat(store.compareAndSet(space, "7", 5, 10)).isFalse();
+      assertThat(store.compareAndSet(space, "7", 0, 10)).isTrue();
+      assertThat(store.compareAndSet(space, "7", 0, 10)).as("a rival's equal write").isFalse();
+      assertThat(store.compareAndSet(space, "7", 9, 20)).isFalse();
+      assertThat(store.compareAndSet(space, "7", 10, 20)).isTrue();
+      assertThat(store.compareAndSet(space, "7", 10, 20)).isFalse();
+      assertThat(open(namespace).read(space, "7")).isEqualTo(20);
+    }
+  }
+
+  @Test
+  void marksAreExactAboveTwoToThe53() {
+    Store store = open(namespace);
+    long big = Long.MAX_VALUE - 10;
+    assertThat(store.compareAndSet(SEGMENTS, "n", 0, big)).isTrue();
+    assertThat(store.compareAndSet(SEGMENTS, "n", big - 1, big + 1)).isFalse();
+    assertThat(store.add("n", 3)).isEqualTo(big + 3);
+    assertThat(store.readAll(SEGMENTS)).isEqualTo(Map.of("n", big + 3));
+  }
+
+  @Test
+  void exhaustedCounterIsRefusedAndKept() {
+    Store store = open(namespace);
+    store.add("n", Long.MAX_VALUE - 10);
+    assertThatThrownBy(() -> store.add("n", 11))
+        .isInstanceOfSatisfying(StoreException.class, e -> assertThat(e.isRefusal()).isTrue())
+        .hasMessageContaining("exhausted");
+    assertThat(store.read(SEGMENTS, "n")).isEqualTo(Long.MAX_VALUE - 10);
+  }
+
+  @Test
+  void namespacesAndSpacesAreSeparate() {
+    Store store = open(namespace);
+    store.compareAndSet(LAYOUT, "1", 0, 11);
+    store.compareAndSet(LAYOUT, "10", 0, 12);
+    store.compareAndSet(LAYOUT + "0", "1", 0, 13);
+    store.add("1", 14);
+    store.define("1", "segment");
+    assertThat(store.readAll(LAYOUT)).isEqualTo(Map.of("1", 11L, "10", 12L));
+    assertThat(store.readAll(SEGMENTS)).isEqualTo(Map.of("1", 14L));
+    Store other = open(namespace + "x");
+    assertThat(other.readAll(LAYOUT)).isEmpty();
+    assertThat(other.readAll(SEGMENTS)).isEmpty();
+    assertThat(other.definitions()).isEmpty();
+  }
+
+  @Test
+  void namesStayText() {
+    Store store = open(namespace);
+    Map<String, Long> expected = new HashMap<>();
+    for (String name : AWKWARD_NAMES) {
+      expected.put(name, expected.size() + 1L);
+      assertThat(store.add(name, expected.size())).as(name).isEqualTo(expected.size());
+      store.define(name, "d" + expected.size());
+    }
+    assertThat(store.readAll(SEGMENTS)).isEqualTo(expected);
+    expected.forEach((name, n) -> assertThat(store.definitions()).containsEntry(name, "d" + n));
+  }
+
+  @Test
+  void namespacesStayText() {
+    for (String awkward : AWKWARD_NAMES) {
+      try (Store store = connect(awkward)) {
+        assertThat(store.add(namespace, 1)).as(awkward).isOne();
+        assertThat(store.readAll(SEGMENTS)).as(awkward).isEqualTo(Map.of(namespace, 1L));
+      }
+    }
+  }
+
+  @Test
+  void firstDefinitionStands() throws Exception {
+    List<String> answers = race(store -> store.define("orders", UUID.randomUUID().toString()));
+    assertThat(answers).containsOnly(answers.get(0));
+    assertThat(open(namespace).definitions()).isEqualTo(Map.of("orders", answers.get(0)));
+  }
+
+  @Test
+  void oneOfManyRivalsWinsEachStep() throws Exception {
+    List<List<Long>> wins =
+        race(
+            store ->
+                LongStream.range(0, 25)
+                    .filter(n -> store.compareAndSet(LAYOUT, "0", n, n + 1))
+                    .boxed()
+                    .toList());
+    assertThat(wins.stream().flatMap(List::stream))
+        .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 25).boxed().toList());
+  }
+
+  @Test
+  void concurrentAddsGetDisjointBlocks() throws Exception {
+    List<List<Long>> ends =
+        race(store -> LongStream.range(0, 20).mapToObj(n -> store.add("n", 10)).toList());
+    assertThat(ends.stream().flatMap(List::stream))
+        .containsExactlyInAnyOrderElementsOf(
+            LongStream.rangeClosed(1, 120).mapToObj(n -> n * 10).toList());
+  }
+
+  /** Runs six threads at once, two on each of three clients. */
+  private <T> List<T> race(Function<Store, T> work) throws Exception {
+    CyclicBarrier start = new CyclicBarrier(6);
+    List<Callable<T>> tasks = new ArrayList<>();
+    for (int i = 0; i < 3; i++) {
+      Store store = open(namespace);
+      Callable<T> task =
+          () -> {
+            start.await();
+            return work.apply(store);
+          };
+      tasks.addAll(List.of(task, task));
+    }
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try {
+      List<T> results = new ArrayList<>();
+      for (Future<T> result : threads.invokeAll(tasks)) {
+        results.add(result.get());
+      }
+      return results;
+    } finally {
+      threads.shutdown();
+    }
+  }
+}
