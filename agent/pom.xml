@@ -9,4 +9,114 @@
   </parent>
 
   <artifactId>snowflakeid-agent</artifactId>
+  <description>Weaves ID assignment into constructors</description>
+
+  <properties>
+    <!-- Byte Buddy's classes name annotations that it does not ship. -->
+    <lint.categories>all,-processing,-classfile</lint.categories>
+  </properties>
+
+  <dependencies>
+    <!-- Optional: the main jar has its own copy, and Byte Buddy's build plugin brings one. -->
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>${byte-buddy.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy-agent</artifactId>
+      <version>${byte-buddy.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-annotations</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-annotations</artifactId>
+      <type>test-jar</type>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <!-- Or a second build would shade the shaded jar. -->
+              <forceCreation>true</forceCreation>
+              <excludes>
+                <exclude>**/SnowflakeIdPlugin*</exclude>
+                <exclude>META-INF/net.bytebuddy/**</exclude>
+              </excludes>
+              <archive>
+                <manifestEntries>
+                  <Premain-Class>io.github.snowflakeid.agent.SnowflakeIdAgent</Premain-Class>
+                  <Can-Retransform-Classes>true</Can-Retransform-Classes>
+                  <Automatic-Module-Name>io.github.snowflakeid.agent</Automatic-Module-Name>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+          <execution>
+            <id>plugin-jar</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>plugin</classifier>
+              <excludes>
+                <exclude>**/SnowflakeIdAgent*</exclude>
+                <exclude>**/Attachment*</exclude>
+                <exclude>**/Transformer*</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <filters>
+                <filter>
+                  <artifact>net.bytebuddy:byte-buddy</artifact>
+                  <includes>
+                    <include>net/bytebuddy/jar/asm/*.class</include>
+                    <include>META-INF/LICENSE</include>
+                    <include>META-INF/NOTICE</include>
+                    <include>META-INF/licenses/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>net.bytebuddy:byte-buddy-agent</artifact>
+                  <includes>
+                    <include>net/bytebuddy/agent/**</include>
+                  </includes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>net.bytebuddy</pattern>
+                  <shadedPattern>io.github.snowflakeid.agent.shaded</shadedPattern>
+                </relocation>
+              </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

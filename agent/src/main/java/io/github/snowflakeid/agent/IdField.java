@@ -1,0 +1,85 @@
+package io.github.snowflakeid.agent;
+
+import java.util.Set;
+import net.bytebuddy.jar.asm.AnnotationVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+import org.jspecify.annotations.Nullable;
+
+/** An annotated field and the rules for it. It reads its annotation's values as their visitor. */
+final class IdField extends AnnotationVisitor {
+  private static final Set<String> TYPES =
+      Set.of("J", "Ljava/lang/Long;", "Ljava/lang/String;", "Ljava/util/UUID;");
+  private static final int MAX_NAME = 128;
+
+  final String owner;
+  final String name;
+  final String descriptor;
+
+  /** Where a record's canonical constructor has this field's argument. */
+  final int slot;
+
+  private final int access;
+  private final boolean constant;
+  String generator = "";
+  boolean deferred;
+
+  IdField(String owner, String name, String descriptor, int access, boolean constant, int slot) {
+    super(Opcodes.ASM9);
+    this.owner = owner;
+    this.name = name;
+    this.descriptor = descriptor;
+    this.access = access;
+    this.constant = constant;
+    this.slot = slot;
+  }
+
+  @Override
+  public void visit(String element, Object value) {
+    if (element.equals("value")) {
+      generator = ((String) value).strip();
+    } else if (element.equals("deferred")) {
+      deferred = (Boolean) value;
+    }
+  }
+
+  boolean is(String owner, String name, String descriptor) {
+    return this.name.equals(name) && this.owner.equals(owner) && this.descriptor.equals(descriptor);
+  }
+
+  /** Returns what is wrong with the field and the way out, or null. */
+  @Nullable String fault() {
+    if ((access & Opcodes.ACC_STATIC) != 0) {
+      return this + " is static, but an ID belongs to an object. Remove the static modifier.";
+    }
+    if (!TYPES.contains(descriptor)) {
+      return this
+          + " has the type "
+          + Type.getType(descriptor).getClassName()
+          + ", which cannot hold an ID. Use long, Long, String or UUID.";
+    }
+    if (constant) {
+      return this
+          + " is a constant, so javac copies its value into every reader."
+          + " Remove the initializer or the final modifier.";
+    }
+    int length = generator.codePointCount(0, generator.length());
+    if (length > MAX_NAME) {
+      return this + " has a generator name of " + length + " characters. Use 1 to 128.";
+    }
+    for (int i = 0; i < generator.length(); i = generator.offsetByCodePoints(i, 1)) {
+      int type = Character.getType(generator.codePointAt(i));
+      if (type == Character.CONTROL || type == Character.SURROGATE) {
+        return String.format(
+            "%s has a generator name with the unprintable character U+%04X. Remove it.",
+            this, generator.codePointAt(i));
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public String toString() {
+    return owner.replace('/', '.') + "." + name;
+  }
+}

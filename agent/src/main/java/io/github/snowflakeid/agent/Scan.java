@@ -1,0 +1,63 @@
+package io.github.snowflakeid.agent;
+
+/** The quick look that every class gets: is the annotation in its constant pool? */
+final class Scan {
+  // No other class of the agent holds this text, or loading it would set off the weaver.
+  private static final String ANNOTATION = "Lio/github/snowflakeid/SnowflakeId;";
+
+  /** The size of a constant by its tag (JVMS 4.4), or 0 for text and for tags not yet defined. */
+  private static final byte[] SIZES = {
+    0, 0, 0, 5, 5, 9, 9, 3, 3, 5, 5, 5, 5, 0, 0, 4, 3, 5, 5, 3, 3
+  };
+
+  private static final int TEXT = 1;
+  private static final int POOL = 10;
+
+  private Scan() {}
+
+  static boolean isAnnotation(String descriptor) {
+    return ANNOTATION.equals(descriptor);
+  }
+
+  static boolean mentionsAnnotation(byte[] file) {
+    if (file.length < POOL) {
+      return false;
+    }
+    int wanted = ANNOTATION.length();
+    int left = ((file[POOL - 2] & 0xff) << 8 | (file[POOL - 1] & 0xff)) - 1;
+    for (int at = POOL; left > 0 && at + 3 + wanted <= file.length; left--) {
+      int tag = file[at] & 0xff;
+      if (tag == TEXT) {
+        int length = (file[at + 1] & 0xff) << 8 | (file[at + 2] & 0xff);
+        if (length == wanted && standsAt(file, at + 3)) {
+          return true;
+        }
+        at += 3 + length;
+      } else if (tag < SIZES.length && SIZES[tag] != 0) {
+        at += SIZES[tag];
+        left -= SIZES[tag] / 9; // A long or a double takes two places.
+      } else {
+        return standsAfter(file, at);
+      }
+    }
+    return false;
+  }
+
+  private static boolean standsAfter(byte[] file, int start) {
+    for (int at = start; at + ANNOTATION.length() <= file.length; at++) {
+      if (standsAt(file, at)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean standsAt(byte[] file, int at) {
+    for (int i = 0; i < ANNOTATION.length(); i++) {
+      if (file[at + i] != ANNOTATION.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

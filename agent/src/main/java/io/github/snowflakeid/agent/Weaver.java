@@ -1,0 +1,122 @@
+package io.github.snowflakeid.agent;
+
+import java.util.ArrayList;
+import java.util.List;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import org.jspecify.annotations.Nullable;
+
+/** Rewrites the constructors of one class file. It changes nothing else and loads no class. */
+final class Weaver {
+  private static final int MAJOR_VERSION = 7;
+  private static final byte JAVA_17 = 61;
+
+  private final byte[] file;
+  private final ClassReader reader;
+  private final Survey survey = new Survey();
+
+  Weaver(byte[] file) {
+    this.file = file;
+    this.reader = reader(file);
+    reader.accept(survey, ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
+  }
+
+  /** ASM rejects a newer Java by its number alone. What it truly cannot parse still throws. */
+  private static ClassReader reader(byte[] file) {
+    byte[] known = file.clone();
+    known[MAJOR_VERSION] = (byte) Math.min(file[MAJOR_VERSION] & 0xff, JAVA_17);
+    return new ClassReader(known);
+  }
+
+  String className() {
+    return survey.owner.replace('/', '.');
+  }
+
+  /**
+   * Returns the woven file, or null if there is nothing to add.
+   *
+   * @throws Refusal if a field breaks a rule or a constructor cannot be changed
+   */
+  byte @Nullable [] weave() {
+    List<String> faults = new ArrayList<>();
+    for (IdField field : survey.fields) {
+      String fault = field.fault();
+      if (fault != null) {
+        faults.add(fault);
+      }
+    }
+    if (!faults.isEmpty()) {
+      throw new Refusal(String.join(" ", faults));
+    }
+    try {
+      return rewrite(null);
+    } catch (RuntimeException e) {
+      throw new Refusal(
+          survey.fields.get(0)
+              + " cannot be filled, since a constructor cannot be woven: "
+              + e.getMessage()
+              + ". Mark the field deferred = true and call its generated helper.");
+    }
+  }
+
+  /** Returns the file with constructors that only throw, or null if it has no constructor. */
+  byte @Nullable [] failing(String reason) {
+    return rewrite(reason);
+  }
+
+  private byte @Nullable [] rewrite(@Nullable String failure) {
+    if (survey.constructors.isEmpty()) {
+      return null;
+    }
+    ClassWriter writer = new ClassWriter(reader, 0);
+    Rewriter rewriter = new Rewriter(writer, failure);
+    reader.accept(rewriter, 0);
+    if (!rewriter.changed) {
+      return null;
+    }
+    byte[] result = writer.toByteArray();
+    result[MAJOR_VERSION] = file[MAJOR_VERSION];
+    return result;
+  }
+
+  private final class Rewriter extends ClassVisitor {
+    private final @Nullable String failure;
+    boolean changed;
+
+    Rewriter(ClassWriter writer, @Nullable String failure) {
+      super(Opcodes.ASM9, writer);
+      this.failure = failure;
+    }
+
+    @Override
+    public MethodVisitor visitMethod(
+        int access, String name, String descriptor, String signature, String[] exceptions) {
+      MethodVisitor next = super.visitMethod(access, name, descriptor, signature, exceptions);
+      Flow flow = name.equals("<init>") ? survey.constructors.get(descriptor) : null;
+      if (flow == null) {
+        return next;
+      }
+      if (failure != null) {
+        changed = true;
+        return Thrower.around(next, descriptor, failure);
+      }
+      List<Plan> plans = new ArrayList<>();
+      for (IdField field : survey.fields) {
+        if (!field.deferred && !flow.woven.contains(field)) {
+          if (plans.isEmpty()) {
+            flow.analyze();
+          }
+          plans.add(new Plan(field, flow));
+        }
+      }
+      if (plans.isEmpty()) {
+        return next;
+      }
+      changed = true;
+      return new Filler(next, flow, plans, survey.isCanonical(descriptor));
+    }
+  }
+}
