@@ -1,0 +1,101 @@
+package io.github.snowflakeid.jdbc;
+
+import io.github.snowflakeid.store.StoreException;
+import java.security.cert.CertificateException;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the databases' errors. A driver that fails to connect may quote any part of the URL, so its
+ * exception is never a cause, and its words are passed on only when they can hold no secret.
+ */
+final class Failures {
+  private static final Pattern NO_TLS =
+      Pattern.compile(
+          "ssl not enabled|does not support SSL|SSL Connection required|Public Key Retrieval");
+
+  private Failures() {}
+
+  static boolean isMissingTable(SQLException e) {
+    return is(e, "42P01", "42S02", "42S03", "42S04");
+  }
+
+  /** Of a row, or of a table or its type. */
+  static boolean isDuplicate(SQLException e) {
+    return is(e, "23505", "42P07", "42710", "42S01") || has(e, 1062);
+  }
+
+  /** The server has rolled the statement back in favour of a rival's. */
+  static boolean isRolledBack(SQLException e) {
+    return is(e, "40001", "40P01");
+  }
+
+  /** Takes a test for whether the driver's words can be shown. */
+  static StoreException explain(Throwable failure, boolean connected, Predicate<String> harmless) {
+    SQLException sql = null;
+    Throwable root = failure;
+    String refusal = null;
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      root = cause;
+      // A pool wraps the driver's exception in its own.
+      sql = cause instanceof SQLException e && e.getSQLState() != null ? e : sql;
+      if (cause instanceof CertificateException || NO_TLS.matcher(firstLine(cause)).find()) {
+        refusal =
+            "The driver and the database do not agree on TLS. Check the server's certificate, and"
+                + " the URL's SSL options";
+      }
+    }
+    String detail = " (" + root.getClass().getSimpleName();
+    if (sql != null) {
+      refusal = refusal == null ? refusal(sql, connected) : refusal;
+      detail += ", SQLSTATE " + sql.getSQLState() + ", code " + sql.getErrorCode();
+      detail += connected || harmless.test(firstLine(sql)) ? ": " + firstLine(sql) : "";
+    }
+    if (refusal != null) {
+      return StoreException.refused(refusal + detail + ").");
+    }
+    String text = connected ? "A call to the database failed" : "The database cannot be reached";
+    return StoreException.unavailable(text + detail + ").");
+  }
+
+  private static @Nullable String refusal(SQLException e, boolean connected) {
+    // PostgreSQL's driver says 08004 when the server asks for a password and there is none.
+    if (e.getSQLState().startsWith("28") || (is(e, "08004") && has(e, 0))) {
+      return "The database refuses the user or the password. Correct snowflakeid.store-user and"
+          + " snowflakeid.store-password";
+    }
+    if (is(e, "25006", "90097") || has(e, 1290, 1792, 1836)) {
+      return "The database is read-only, as a replica is. Point snowflakeid.store at the primary";
+    }
+    if (is(e, "90040")) {
+      return "The H2 user lacks the privilege to run CHECKPOINT SYNC, without which H2 can lose a"
+          + " commit. Use an admin";
+    }
+    if (is(e, "42501", "90096") || has(e, 1044, 1142, 1143)) {
+      return "The database user lacks a privilege. Create the table snowflakeid_marks as in"
+          + " docs/stores.md, and grant SELECT, INSERT and UPDATE on it";
+    }
+    if (is(e, "3D000", "3F000", "90146", "90149") || has(e, 1046, 1049)) {
+      return "The database or schema does not exist. Name an existing one in snowflakeid.store";
+    }
+    if (connected && (e.getSQLState().startsWith("42") || e.getSQLState().startsWith("22"))) {
+      return "A table is missing or differs from the one in docs/stores.md. Correct it";
+    }
+    return null;
+  }
+
+  private static String firstLine(Throwable e) {
+    return String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+  }
+
+  private static boolean is(SQLException e, String... states) {
+    return e.getSQLState() != null && Set.of(states).contains(e.getSQLState());
+  }
+
+  private static boolean has(SQLException e, Integer... mysqlCodes) {
+    return Set.of(mysqlCodes).contains(e.getErrorCode());
+  }
+}

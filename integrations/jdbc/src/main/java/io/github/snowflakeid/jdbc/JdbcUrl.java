@@ -1,0 +1,177 @@
+package io.github.snowflakeid.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.snowflakeid.store.StoreException;
+import io.github.snowflakeid.store.StoreSettings;
+import java.net.URLDecoder;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Connects by URL, through the application's driver. */
+final class JdbcUrl {
+  private static final Pattern KIND = Pattern.compile("(?is)jdbc:([a-z0-9-]{1,20}):(.*)");
+  private static final String HOST = "([\\w.-]*|\\[[\\w:.%]+])(:\\d{1,5})?";
+  private static final Pattern POSTGRESQL =
+      Pattern.compile("(//" + HOST + "(," + HOST + ")*/)?[^/:;@=&]*");
+  private static final Pattern MAY_HOLD_SECRET =
+      Pattern.compile("(?i)@|pass|pwd|secret|token|key|credential");
+  private static final Map<String, String> DRIVERS =
+      Map.of(
+          "postgresql", "org.postgresql:postgresql",
+          "mysql", "com.mysql:mysql-connector-j",
+          "mariadb", "org.mariadb.jdbc:mariadb-java-client",
+          "h2", "com.h2database:h2");
+
+  private final Properties properties = new Properties();
+  private final String url;
+  private final Driver driver;
+
+  JdbcUrl(StoreSettings settings) {
+    Matcher parts = KIND.matcher(settings.url());
+    if (!parts.matches()) {
+      throw malformed();
+    }
+    String kind = parts.group(1).toLowerCase(Locale.ROOT);
+    String rest = parts.group(2);
+    // These free a thread whose caller has given up. The URL may set others.
+    int seconds = Session.seconds(settings.timeout()) + 1;
+    switch (kind) {
+      case "postgresql" -> {
+        setTimeouts(seconds);
+        rest = withoutPasswords(rest);
+      }
+      case "mysql", "mariadb" -> setTimeouts(seconds * 1000);
+      case "h2" -> configureH2(rest.toUpperCase(Locale.ROOT), seconds * 1000);
+      default -> {
+        // A wrapping driver, such as a tracer's, may still lead to a known database.
+      }
+    }
+    settings.option("store-user").ifPresent(user -> properties.put("user", user));
+    settings.option("store-password").ifPresent(password -> properties.put("password", password));
+    url = "jdbc:" + kind + ":" + rest;
+    driver = driver(kind);
+  }
+
+  Connection connect() throws SQLException {
+    try {
+      return driver.connect(url, (Properties) properties.clone());
+    } catch (SQLException e) {
+      // Drivers give a state to what the network or the server does, and none to a bad URL.
+      if (e.getSQLState() == null
+          && (e.getCause() == null || e.getCause() instanceof RuntimeException)) {
+        throw malformed();
+      }
+      throw e;
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      throw malformed();
+    }
+  }
+
+  /** Whether a message of the driver's is free of secrets, whatever it quotes from the URL. */
+  boolean isHarmless(String message) {
+    return !MAY_HOLD_SECRET.matcher(url).find()
+        && properties.stringPropertyNames().stream()
+            .noneMatch(
+                key -> key.endsWith("password") && message.contains(properties.getProperty(key)));
+  }
+
+  private void setTimeouts(int value) {
+    properties.put("connectTimeout", Integer.toString(value));
+    properties.put("socketTimeout", Integer.toString(value));
+  }
+
+  private void configureH2(String rest, int millis) {
+    if (rest.matches("MEM:(;.*)?")) {
+      throw StoreException.refused(
+          "snowflakeid.store is an H2 database without a name, which ends with each connection."
+              + " Name it, as in jdbc:h2:mem:ids.");
+    }
+    // Otherwise the marks would vanish when the idle connection closes.
+    if (rest.contains("MEM:") && !rest.contains("DB_CLOSE_DELAY")) {
+      properties.put("DB_CLOSE_DELAY", "-1");
+    }
+    if (!rest.contains("NETWORK_TIMEOUT")) {
+      properties.put("NETWORK_TIMEOUT", Integer.toString(millis));
+    }
+  }
+
+  /** PostgreSQL's driver logs URLs, and malformed ones as warnings, so it gets no secret in one. */
+  private String withoutPasswords(String rest) {
+    String[] parts = rest.split("\\?", 2);
+    if (!POSTGRESQL.matcher(parts[0]).matches()) {
+      throw malformed();
+    }
+    StringJoiner kept = new StringJoiner("&", "?", "").setEmptyValue("");
+    for (String parameter : parts.length == 1 ? new String[0] : parts[1].split("&", -1)) {
+      String[] pair = parameter.split("=", 2);
+      String key = pair[0].strip().toLowerCase(Locale.ROOT);
+      if (pair.length == 2 && key.endsWith("password")) {
+        properties.put(key, decode(pair[1]));
+      } else if (parameter.toLowerCase(Locale.ROOT).contains("password=")) {
+        throw malformed();
+      } else {
+        kept.add(parameter);
+      }
+    }
+    return parts[0] + kept;
+  }
+
+  private static String decode(String text) {
+    try {
+      return URLDecoder.decode(text, UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw malformed();
+    }
+  }
+
+  /** DriverManager alone misses a fat jar's or a web application's drivers. */
+  private Driver driver(String kind) {
+    List<Driver> drivers = new ArrayList<>();
+    ServiceLoader.load(Driver.class, JdbcUrl.class.getClassLoader()).forEach(drivers::add);
+    ServiceLoader.load(Driver.class).forEach(drivers::add);
+    DriverManager.drivers().forEach(drivers::add);
+    for (Driver candidate : drivers) {
+      if (accepts(candidate, url)) {
+        return candidate;
+      }
+    }
+    if (drivers.stream()
+        .anyMatch(candidate -> accepts(candidate, "jdbc:" + kind + "://host/name"))) {
+      throw malformed();
+    }
+    throw StoreException.refused(
+        "snowflakeid.store is a jdbc:"
+            + kind
+            + ": URL, but no JDBC driver for it is present. "
+            + (DRIVERS.containsKey(kind)
+                ? "Add " + DRIVERS.get(kind) + " to the application."
+                : "Use PostgreSQL, MySQL, MariaDB or H2."));
+  }
+
+  private static boolean accepts(Driver driver, String url) {
+    try {
+      return driver.acceptsURL(url);
+    } catch (SQLException | RuntimeException e) {
+      return false;
+    }
+  }
+
+  private static StoreException malformed() {
+    return StoreException.refused(
+        "snowflakeid.store is not a URL that its driver can read. Write it as"
+            + " jdbc:postgresql://HOST:PORT/DATABASE or the like, and put the credentials in"
+            + " snowflakeid.store-user and snowflakeid.store-password.");
+  }
+}

@@ -1,0 +1,13 @@
+/** PostgreSQL, MySQL, MariaDB and H2 as stores. */
+module io.github.snowflakeid.jdbc {
+  requires transitive io.github.snowflakeid;
+  requires transitive java.sql;
+  requires static org.jspecify;
+
+  exports io.github.snowflakeid.jdbc;
+
+  uses java.sql.Driver;
+
+  provides io.github.snowflakeid.store.StoreProvider with
+      io.github.snowflakeid.jdbc.JdbcStoreProvider;
+}
