@@ -29,9 +29,11 @@ final class Range extends Counter {
 
   volatile long beat;
 
-  // The latest millisecond seen and its first slot. A race on them only misjudges the heat.
+  // The latest millisecond seen, its first slot, and the slot of the latest coin toss. A race on
+  // them only changes when a run is granted or a slot is skipped.
   long millis;
   long firstSlot;
+  long tossedAt;
 
   Range(long node, long first, Limits limits) {
     super(first);

@@ -22,6 +22,9 @@ final class SnowflakeGenerator extends Generator implements Link.Task {
   /** From this many IDs in a millisecond, the ticker costs less than the clock. */
   private static final int HOT = 128;
 
+  /** The most IDs between two looks at the clock. */
+  private static final int MAX_RUN = 1024;
+
   /** A store slower than half the horizon never catches up, so a caller waits only this often. */
   private static final int MAX_WAITS = 3;
 
@@ -40,7 +43,7 @@ final class SnowflakeGenerator extends Generator implements Link.Task {
     pacer = new Pacer(config, platform);
     drift = new Drift(config, link);
     renewer = new Renewer(link, this, config, platform);
-    run = Math.max(1, Math.min(layout.slotsPerTick() / layout.tick, 1024));
+    run = Math.max(1, Math.min(layout.slotsPerTick() / layout.tick, MAX_RUN));
   }
 
   @Override
@@ -96,8 +99,12 @@ final class SnowflakeGenerator extends Generator implements Link.Task {
     long runEnd = slot + (hot ? Math.min(run, end - slot) : 1);
     pacer.admit(runEnd, layout.slotAt(millis) + layout.slotsPerTick());
     // Where the counter does not jump, two classes created in turn would get even and odd IDs.
-    if ((newMillisecond || hot) && platform.random(2) == 0) {
-      current.draw();
+    // A coin that skips a slot now and then swaps their sides.
+    if (newMillisecond || slot - current.tossedAt >= MAX_RUN) {
+      current.tossedAt = slot;
+      if (platform.random(2) == 0) {
+        current.draw();
+      }
     }
     if (hot) {
       current.fastEnd = runEnd;

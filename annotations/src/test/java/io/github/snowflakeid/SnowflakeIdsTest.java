@@ -1,0 +1,150 @@
+package io.github.snowflakeid;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.snowflakeid.runtime.Ids;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SnowflakeIdsTest {
+  @TempDir Path folder;
+
+  private static void set(String key, String value) {
+    System.setProperty("snowflakeid." + key, value);
+  }
+
+  @BeforeEach
+  void useAScratchStore() {
+    SnowflakeIds.close();
+    set("store", "file:" + folder);
+  }
+
+  @AfterEach
+  void forgetSettings() {
+    SnowflakeIds.close();
+    System.getProperties().keySet().removeIf(key -> key.toString().startsWith("snowflakeid."));
+  }
+
+  @Test
+  void snowflakeNameWithoutSettingsSharesTheDefault() {
+    set("node", "1");
+    set("generator.payments.node", "2");
+    assertThat(SnowflakeIds.generator("orders"))
+        .isSameAs(SnowflakeIds.generator())
+        .isSameAs(SnowflakeIds.generator("default"));
+    IdGenerator payments = SnowflakeIds.generator("payments");
+    assertThat(SnowflakeIds.generator(" payments ")).isSameAs(payments);
+    assertThat(payments.layout().decode(Ids.fill(0, "payments")).node()).isEqualTo(2);
+    assertThat(payments.layout().decode(SnowflakeIds.next()).node()).isOne();
+  }
+
+  @Test
+  void segmentsAreKeyedByTheirName() {
+    set("strategy", "Segment");
+    assertThat(
+            new long[] {Ids.fill(0, "a"), Ids.fill(0, "a"), Ids.fill(0, "b"), SnowflakeIds.next()})
+        .containsExactly(1, 2, 1, 1);
+  }
+
+  @Test
+  void nameThatWasASegmentIsNotSilentlyServedByTheDefault() {
+    set("generator.invoices.strategy", "segment");
+    assertThat(Ids.fill(0, "invoices")).isOne();
+    SnowflakeIds.close();
+    System.clearProperty("snowflakeid.generator.invoices.strategy");
+    assertThatThrownBy(() -> Ids.fill(0, "invoices")).hasMessageContaining("invoices as segment");
+    assertThat(SnowflakeIds.next()).isPositive();
+  }
+
+  @Test
+  void badSettingFailsEachUseAndIsNotCached() {
+    set("node", "5000");
+    assertThatThrownBy(SnowflakeIds::next).isInstanceOf(SnowflakeIdException.class);
+    assertThatThrownBy(SnowflakeIds::next).hasMessageContaining("5000");
+    set("node", "5");
+    assertThat(SnowflakeIds.next()).isPositive();
+  }
+
+  @Test
+  void closedDefaultIsMadeAgainAboveItsOldIds() {
+    set("node", "1");
+    long before = Ids.fill(0, "shared");
+    SnowflakeIds.generator().close();
+    assertThat(Ids.fill(0, "shared")).isGreaterThan(before);
+  }
+
+  @Test
+  void installedGeneratorServesItsNameAndIsNeverReplacedBySettings() {
+    IdGenerator.Builder builder =
+        IdGenerator.builder().store("memory").strategy("segment").start(500);
+    assertThatThrownBy(() -> SnowflakeIds.install("installed", builder.build()))
+        .hasMessageContaining("Give that name");
+    SnowflakeIds.install("installed", builder.name("installed").build());
+    assertThat(Ids.fill(0, "installed")).isEqualTo(500);
+    assertThatThrownBy(() -> SnowflakeIds.install("installed", builder.build()))
+        .hasMessageContaining("already in use");
+    SnowflakeIds.close();
+    assertThatThrownBy(() -> Ids.fill(0, "installed")).hasMessageContaining("is closed");
+    SnowflakeIds.install("installed", builder.build());
+    assertThat(Ids.fill(0, "installed")).isGreaterThan(500);
+  }
+
+  @Test
+  void builderIgnoresProperties() {
+    set("node", "1");
+    try (IdGenerator built =
+        IdGenerator.builder().store("file:" + folder).set("node", "2-3").build()) {
+      assertThat(built.layout().decode(built.next()).node()).isBetween(2L, 3L);
+    }
+    assertThatThrownBy(() -> IdGenerator.builder().set("nodes", "2").build())
+        .hasMessageContaining("nearest one: node");
+  }
+
+  @Test
+  void onlyUnsetValuesAreFilled() {
+    set("strategy", "segment");
+    UUID uuid = UUID.randomUUID();
+    assertThat(
+            new Object[] {
+              Ids.fill(-5, ""), Ids.fill((Long) 5L, ""), Ids.fill("x", ""), Ids.fill(uuid, "")
+            })
+        .containsExactly(-5L, 5L, "x", uuid);
+    assertThat(
+            new Object[] {
+              Ids.fill(0, ""),
+              Ids.fill((Long) 0L, ""),
+              Ids.fill((Long) null, ""),
+              Ids.fill("", ""),
+              Ids.fill((String) null, "")
+            })
+        .containsExactly(1L, 2L, 3L, "4", "5");
+    assertThat(Ids.fill((UUID) null, "").version()).isEqualTo(7);
+  }
+
+  @Test
+  void withoutSuspendsOnlyConstructorsOnThisThreadAndEndsOnAnException() {
+    assertThatThrownBy(
+            () ->
+                SnowflakeIds.without(
+                    () -> {
+                      assertThat(SnowflakeIds.without(() -> Ids.fill("", ""))).isEmpty();
+                      assertThat(Ids.fill(0, "")).isZero();
+                      assertThat(Ids.orNext(0, "")).isPositive();
+                      assertThat(SnowflakeIds.next()).isPositive();
+                      assertThat(
+                              CompletableFuture.supplyAsync(
+                                      () -> Ids.fill(0, ""), task -> new Thread(task).start())
+                                  .join())
+                          .isPositive();
+                      throw new IllegalStateException("ends");
+                    }))
+        .hasMessage("ends");
+    assertThat(Ids.fill(0, "")).isPositive();
+  }
+}
