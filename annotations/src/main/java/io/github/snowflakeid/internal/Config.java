@@ -21,8 +21,8 @@ public final class Config {
   /** The segment size, or 0 to follow demand. */
   final long block;
 
-  final long horizon;
-  final long maxLead;
+  public final long horizon;
+  public final long maxLead;
   final long timeout;
 
   /** Takes the store from the provider, if there is one, and else from the settings. */

@@ -5,7 +5,7 @@ import java.io.File;
 import java.util.List;
 
 /** The folder that serves when no store is set, and when it is not enough. */
-final class DefaultStore {
+public final class DefaultStore {
   /** Kubernetes, ECS, Cloud Run, Lambda and Nomad set these in every container or task. */
   private static final List<String> ORCHESTRATORS =
       List.of(
@@ -20,7 +20,7 @@ final class DefaultStore {
 
   private DefaultStore() {}
 
-  static File folder() {
+  public static File folder() {
     // The XDG specification has a relative path ignored.
     File state = new File(System.getenv().getOrDefault("XDG_STATE_HOME", ""));
     return new File(state.isAbsolute() ? state : new File(home(), ".local/state"), "snowflakeid");

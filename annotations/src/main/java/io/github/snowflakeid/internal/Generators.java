@@ -71,6 +71,16 @@ public final class Generators {
     }
   }
 
+  /** Closes the generators that came from settings, so that their next use reads those again. */
+  public static void closeConfigured() {
+    Set<Generator> configured = new HashSet<>();
+    synchronized (INSTALLED) {
+      configured.addAll(BY_NAME.values());
+      INSTALLED.forEach(name -> configured.remove(BY_NAME.get(name)));
+    }
+    configured.forEach(Generator::close);
+  }
+
   // No lock is held while a generator is made: its store's client may wait for a class that
   // another thread is initialising, and that thread may be asking for a generator.
   private static Generator resolve(String name) {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The keys that are settings: the core's, and those of the stores that are present. */
-final class Keys {
+public final class Keys {
   private static final List<String> CORE =
       List.of(
           "node",
@@ -76,7 +76,7 @@ final class Keys {
     return nearest;
   }
 
-  private static List<String> all() {
+  public static List<String> all() {
     List<String> keys = new ArrayList<>(CORE);
     for (StoreProvider provider : Stores.providers()) {
       keys.addAll(provider.keys());

@@ -69,7 +69,7 @@ public final class Settings {
     return name;
   }
 
-  List<String> warnings() {
+  public List<String> warnings() {
     return warnings;
   }
 

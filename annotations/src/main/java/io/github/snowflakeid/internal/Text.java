@@ -9,7 +9,7 @@ public final class Text {
   private Text() {}
 
   /** Returns a generator's or namespace's name without the white space around it. */
-  static String name(String label, String text) {
+  public static String name(String label, String text) {
     String name = text.strip();
     int length = name.codePointCount(0, name.length());
     if (length == 0 || length > MAX_NAME) {

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each method takes a field's value and its generator's name, and returns a set value as it is.
  * For an unset one {@code orNext} returns a new ID. So does {@code fill}, which constructors call,
- * except inside {@code SnowflakeIds.without}.
+ * except inside {@code SnowflakeIds.without}. Where a constructor writes the field, {@code fill}
+ * also takes what the field holds, and prefers that to a new ID.
  */
 @SuppressWarnings("exports") // JSpecify need not be on a user's module path.
 public final class Ids {
@@ -34,20 +35,47 @@ public final class Ids {
     return Suspension.isActive() ? value : orNext(value, generator);
   }
 
+  public static long fill(long value, long present, String generator) {
+    return value != 0 || Suspension.isActive() ? value : orNext(present, generator);
+  }
+
+  public static @Nullable Long fill(
+      @Nullable Long value, @Nullable Long present, String generator) {
+    return isSet(value) || Suspension.isActive() ? value : orNext(present, generator);
+  }
+
+  public static @Nullable String fill(
+      @Nullable String value, @Nullable String present, String generator) {
+    return isSet(value) || Suspension.isActive() ? value : orNext(present, generator);
+  }
+
+  public static @Nullable UUID fill(
+      @Nullable UUID value, @Nullable UUID present, String generator) {
+    return value != null || Suspension.isActive() ? value : orNext(present, generator);
+  }
+
   public static long orNext(long value, String generator) {
     return value != 0 ? value : next(generator);
   }
 
   public static Long orNext(@Nullable Long value, String generator) {
-    return value != null && value != 0 ? value : Long.valueOf(next(generator));
+    return value != null && isSet(value) ? value : Long.valueOf(next(generator));
   }
 
   public static String orNext(@Nullable String value, String generator) {
-    return value != null && !value.isEmpty() ? value : Long.toString(next(generator));
+    return value != null && isSet(value) ? value : Long.toString(next(generator));
   }
 
   public static UUID orNext(@Nullable UUID value, String generator) {
     return value != null ? value : Uuids.SHARED.next();
+  }
+
+  private static boolean isSet(@Nullable Long value) {
+    return value != null && value != 0;
+  }
+
+  private static boolean isSet(@Nullable String value) {
+    return value != null && !value.isEmpty();
   }
 
   private static long next(String generator) {

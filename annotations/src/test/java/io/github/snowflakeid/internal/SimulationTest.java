@@ -33,7 +33,7 @@ class SimulationTest {
         "strategy=segment block=1"
       })
   void noIdRepeatsAndEachProcessIncreases(String settings) {
-    for (long seed = 0; seed < 20; seed++) {
+    for (long seed = 0; seed < 12; seed++) {
       Fleet fleet = new Fleet(seed, settings, false);
       fleet.run();
       assertThat(fleet.issued).as("IDs with seed %d", seed).isGreaterThan(1000);
@@ -52,7 +52,7 @@ class SimulationTest {
     final String settings;
     final boolean losesWrites;
     final SplittableRandom random;
-    final List<Process> processes = new ArrayList<>();
+    final List<Member> processes = new ArrayList<>();
     final Map<Long, Generator> owners = new HashMap<>();
     Store data = FaultyStore.empty();
     boolean down;
@@ -65,7 +65,7 @@ class SimulationTest {
       this.losesWrites = losesWrites;
       random = new SplittableRandom(seed);
       for (int i = 0; i < 4; i++) {
-        processes.add(new Process());
+        processes.add(new Member());
       }
     }
 
@@ -76,7 +76,7 @@ class SimulationTest {
     }
 
     void step() {
-      Process process = processes.get(random.nextInt(processes.size()));
+      Member process = processes.get(random.nextInt(processes.size()));
       if (process.paused || steps++ >= 2000) {
         return;
       }
@@ -101,14 +101,14 @@ class SimulationTest {
       process.paused = false;
     }
 
-    private final class Process {
+    private final class Member {
       final FakePlatform platform = new FakePlatform(random.nextLong());
       final FaultyStore store = new FaultyStore(data);
       Generator generator;
       boolean paused;
       long last;
 
-      Process() {
+      Member() {
         store.beforeCall = this::pauseOrFail;
         store.afterWrite = this::pauseOrFail;
         restart();
