@@ -21,7 +21,9 @@ public final class BitLayout implements Layout {
   final int nodeBits;
   final int sequenceBits;
   final long epoch;
-  final long tick;
+
+  /** The unit of time, in milliseconds. */
+  public final long tick;
 
   /** The first tick that is not issued. */
   final long endTick;
@@ -34,6 +36,16 @@ public final class BitLayout implements Layout {
     this.epoch = epoch;
     this.tick = tick;
     this.endTick = Math.min((1L << time) - 1, (LAST_MILLIS - epoch) / tick);
+  }
+
+  /** Reads the settings {@code layout}, {@code epoch} and {@code tick}. */
+  public static BitLayout of(Settings settings) {
+    Setting fields = settings.get("layout");
+    Setting epoch = settings.get("epoch");
+    Setting tick = settings.get("tick");
+    BitLayout layout = fields == null ? parse("", "twitter") : parse(fields.label(), fields.text());
+    layout = epoch == null ? layout : layout.withEpoch(epoch);
+    return tick == null ? layout : layout.withTick(tick);
   }
 
   /** Reads a preset or a list of fields. The label names the text in a refusal. */
@@ -152,7 +164,7 @@ public final class BitLayout implements Layout {
     return 1L << sequenceBits;
   }
 
-  long lastNode() {
+  public long lastNode() {
     return (1L << nodeBits) - 1;
   }
 
@@ -185,7 +197,7 @@ public final class BitLayout implements Layout {
   }
 
   /** When the time field runs out. */
-  Instant end() {
+  public Instant end() {
     return Instant.ofEpochMilli(millisAt(endTick));
   }
 
