@@ -16,4 +16,40 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-annotations</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <!-- Makes this checkout build the processor first. An application does not need it. -->
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-processor</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>io.github.snowflakeid</groupId>
+              <artifactId>snowflakeid-processor</artifactId>
+              <version>${project.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

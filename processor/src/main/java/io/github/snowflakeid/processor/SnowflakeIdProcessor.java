@@ -1,0 +1,141 @@
+package io.github.snowflakeid.processor;
+
+import com.google.auto.service.AutoService;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.annotation.processing.AbstractProcessor;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.annotation.processing.Processor;
+import javax.annotation.processing.RoundEnvironment;
+import javax.annotation.processing.SupportedAnnotationTypes;
+import javax.lang.model.SourceVersion;
+import javax.lang.model.element.ModuleElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
+import javax.tools.Diagnostic.Kind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks {@code @SnowflakeId} fields and writes a helper for each class that has one.
+ *
+ * <p>It looks at every class, since one that inherits its field carries no annotation, and it
+ * claims none. A helper is written in the first round that knows its class's superclasses. Faults
+ * are reported in the last round: an earlier error would end the rounds and hide the faults of
+ * classes that are still to be generated, and by then Lombok has changed the fields' modifiers.
+ */
+@AutoService(Processor.class)
+@SupportedAnnotationTypes("*")
+public final class SnowflakeIdProcessor extends AbstractProcessor {
+  private final Set<Name> seen = new LinkedHashSet<>();
+  private final Set<Name> waiting = new LinkedHashSet<>();
+  private final Map<Name, String> unwritten = new LinkedHashMap<>();
+  private boolean started;
+  private Elements elements;
+  private Sources sources;
+  private HelperFiles files;
+
+  /** For the compiler. */
+  @SuppressWarnings("NullAway.Init") // The compiler calls init first.
+  public SnowflakeIdProcessor() {}
+
+  @Override
+  public synchronized void init(ProcessingEnvironment environment) {
+    super.init(environment);
+    elements = environment.getElementUtils();
+    sources = new Sources(environment);
+    files = new HelperFiles(environment);
+  }
+
+  @Override
+  public SourceVersion getSupportedSourceVersion() {
+    return SourceVersion.latestSupported();
+  }
+
+  @Override
+  public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+    ElementFilter.typesIn(round.getRootElements()).forEach(this::add);
+    if (!started && round.getRootElements().isEmpty()) {
+      // javac skips a processor once earlier ones have claimed all of a round's annotations, as
+      // Lombok does when they are all its own. The next round has none of those classes.
+      sources.topLevelClasses().forEach(this::add);
+    }
+    started = true;
+    for (Name name : List.copyOf(waiting)) {
+      TypeElement type = find(name);
+      if (type != null && Model.isResolved(type)) {
+        waiting.remove(name);
+        writeHelper(name, type);
+      }
+    }
+    if (round.processingOver()) {
+      report();
+    }
+    return false;
+  }
+
+  private void add(TypeElement type) {
+    Name name = nameOf(type);
+    if (seen.add(name)) {
+      waiting.add(name);
+      ElementFilter.typesIn(type.getEnclosedElements()).forEach(this::add);
+    }
+  }
+
+  private void writeHelper(Name name, TypeElement type) {
+    List<IdField> fields = IdField.allOf(type);
+    if (!fields.isEmpty()
+        && Model.isNameable(elements, type, Model.packageOf(type))
+        && fields.stream().allMatch(field -> Errors.of(field).isEmpty())) {
+      files
+          .write(new Helper(elements, sources, type, fields), other -> seen.contains(nameOf(other)))
+          .ifPresent(error -> unwritten.put(name, error));
+    }
+  }
+
+  private void report() {
+    Warnings warnings = new Warnings(processingEnv, sources);
+    for (Name name : seen) {
+      TypeElement type = find(name);
+      if (type == null) {
+        continue;
+      }
+      for (IdField field : IdField.allOf(type)) {
+        boolean own = field.owner().equals(type);
+        // A superclass in this compilation gets its own errors; one in a jar has no line to show.
+        if (own || !seen.contains(nameOf(field.owner()))) {
+          for (String error : Errors.of(field)) {
+            processingEnv
+                .getMessager()
+                .printMessage(Kind.ERROR, error, own ? field.element() : type);
+          }
+        }
+      }
+      String error = unwritten.get(name);
+      if (error != null) {
+        processingEnv.getMessager().printMessage(Kind.ERROR, error, type);
+      }
+      warnings.check(type);
+    }
+  }
+
+  private Name nameOf(TypeElement type) {
+    ModuleElement module = elements.getModuleOf(type);
+    return new Name(
+        module == null ? "" : module.getQualifiedName().toString(),
+        type.getQualifiedName().toString());
+  }
+
+  private @Nullable TypeElement find(Name name) {
+    ModuleElement module = elements.getModuleElement(name.module());
+    return module == null
+        ? elements.getTypeElement(name.type())
+        : elements.getTypeElement(module, name.type());
+  }
+
+  /** Stands for a class between rounds, which an element cannot. */
+  private record Name(String module, String type) {}
+}
