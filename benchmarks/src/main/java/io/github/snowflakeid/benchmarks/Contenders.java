@@ -1,0 +1,105 @@
+package io.github.snowflakeid.benchmarks;
+
+import cn.hutool.core.lang.Snowflake;
+import com.fasterxml.uuid.Generators;
+import io.github.snowflakeid.SnowflakeId;
+import io.github.snowflakeid.SnowflakeIds;
+import io.hypersistence.tsid.TSID;
+import java.security.SecureRandom;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import me.ahoo.cosid.CosId;
+import me.ahoo.cosid.segment.IdSegmentDistributor;
+import me.ahoo.cosid.segment.SegmentChainId;
+import me.ahoo.cosid.snowflake.MillisecondSnowflakeId;
+
+/** Each generator at its best, by name. A JVM runs only one, so the supplier's call is inlined. */
+final class Contenders {
+  static final class WovenOrder {
+    @SnowflakeId long id;
+  }
+
+  static final class PlainOrder {
+    final long id;
+
+    PlainOrder(long id) {
+      this.id = id;
+    }
+  }
+
+  private Contenders() {}
+
+  static LongSupplier numbers(String name) {
+    return switch (name) {
+      case "floor" -> new AtomicLong()::incrementAndGet;
+      case "ours-wide" -> ours("layout", Scratch.WIDE);
+      case "ours-twitter" -> ours("layout", "twitter");
+      case "ours-segment" -> ours("strategy", "segment");
+      case "cosid-wide" -> new MillisecondSnowflakeId(CosId.COSID_EPOCH, 41, 2, 20, 1)::generate;
+      case "cosid-twitter" -> new MillisecondSnowflakeId(1)::generate;
+      case "cosid-segment" -> new SegmentChainId(new InMemoryCounter())::generate;
+      case "tsid-wide" -> tsid(2);
+      case "tsid-twitter" -> tsid(10);
+      case "hutool" -> new Snowflake(1, 1)::nextId;
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+
+  static Supplier<Object> objects(String name) {
+    Scratch.configure("layout", Scratch.WIDE);
+    return switch (name) {
+      case "woven" -> {
+        SnowflakeIds.verify(WovenOrder.class);
+        yield WovenOrder::new;
+      }
+      case "by-hand" -> () -> new PlainOrder(SnowflakeIds.next());
+      case "ours-uuid" -> SnowflakeIds::nextUuid;
+      case "jug" -> Generators.timeBasedEpochGenerator(new SecureRandom())::generate;
+      case "jug-random" -> Generators.timeBasedEpochRandomGenerator(new SecureRandom())::generate;
+      case "random-uuid" -> UUID::randomUUID;
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+
+  private static LongSupplier ours(String key, String value) {
+    Scratch.configure(key, value);
+    return SnowflakeIds::next;
+  }
+
+  private static LongSupplier tsid(int nodeBits) {
+    TSID.Factory factory =
+        TSID.Factory.builder()
+            .withNodeBits(nodeBits)
+            .withNode(1)
+            .withRandomFunction(TSID.Factory.THREAD_LOCAL_RANDOM_FUNCTION)
+            .build();
+    return () -> factory.generate().toLong();
+  }
+
+  /** With a step this large, CosId's chain hardly ever changes segment. */
+  private static final class InMemoryCounter implements IdSegmentDistributor {
+    private final AtomicLong max = new AtomicLong();
+
+    @Override
+    public String getNamespace() {
+      return "benchmarks";
+    }
+
+    @Override
+    public String getName() {
+      return "counter";
+    }
+
+    @Override
+    public long getStep() {
+      return 100_000_000;
+    }
+
+    @Override
+    public long nextMaxId(long step) {
+      return max.addAndGet(step);
+    }
+  }
+}

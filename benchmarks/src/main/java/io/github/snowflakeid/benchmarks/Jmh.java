@@ -1,0 +1,62 @@
+package io.github.snowflakeid.benchmarks;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+
+/** One JMH run, with its results by contender. Its own log goes to the scratch folder. */
+record Jmh(Map<String, RunResult> results) {
+  static final String AGENT = "-javaagent:agent/target/snowflakeid-agent.jar";
+
+  /** Millions a second, in two forks that each warm up for 1.5 s and are measured for 2 s. */
+  static ChainedOptionsBuilder options(Class<?>... benchmarks) {
+    ChainedOptionsBuilder options = new OptionsBuilder();
+    for (Class<?> benchmark : benchmarks) {
+      options.include(benchmark.getName());
+    }
+    return options
+        .timeUnit(TimeUnit.MICROSECONDS)
+        .forks(2)
+        .warmupIterations(3)
+        .warmupTime(TimeValue.milliseconds(500))
+        .measurementIterations(4)
+        .measurementTime(TimeValue.milliseconds(500))
+        // CosId's prefetch threads never end, and JMH would wait 30 s for them.
+        .jvmArgs(AGENT, "-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-Djmh.shutdownTimeout=0")
+        .shouldFailOnError(true)
+        .output(Scratch.folder().resolve("jmh.log").toString());
+  }
+
+  static Jmh run(ChainedOptionsBuilder options) throws RunnerException {
+    Map<String, RunResult> results = new LinkedHashMap<>();
+    for (RunResult result : new Runner(options.build()).run()) {
+      results.put(result.getParams().getParam("contender"), result);
+    }
+    return new Jmh(results);
+  }
+
+  /** A percentile of the contender's samples, which for a rate are its iterations. */
+  double percentile(String contender, double rank) {
+    return of(contender).getPrimaryResult().getStatistics().getPercentile(rank);
+  }
+
+  double median(String contender) {
+    return percentile(contender, 50);
+  }
+
+  double bytesPerCall(String contender) {
+    return Objects.requireNonNull(of(contender).getSecondaryResults().get("gc.alloc.rate.norm"))
+        .getScore();
+  }
+
+  private RunResult of(String contender) {
+    return Objects.requireNonNull(results.get(contender), contender);
+  }
+}

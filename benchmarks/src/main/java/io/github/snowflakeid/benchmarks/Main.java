@@ -1,0 +1,40 @@
+package io.github.snowflakeid.benchmarks;
+
+import java.nio.file.Files;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+
+/** Runs sections of the benchmarks from the checkout's root, and prints and saves their tables. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) throws Exception {
+    Map<String, Callable<String>> sections = new LinkedHashMap<>();
+    sections.put("rates", Speed::rates);
+    sections.put("burst", Speed::burst);
+    sections.put("latency", Speed::latency);
+    sections.put("names", Speed::names);
+    sections.put("virtual-threads", Speed::virtualThreads);
+    sections.put("launch", Launch::firstId);
+    sections.put("spring-boot", Launch::springBoot);
+    sections.put("idle", Footprint::idle);
+    sections.put("round-trips", Footprint::roundTrips);
+    sections.put("memory", Footprint::memory);
+    List<String> chosen = List.copyOf(args.length == 0 ? sections.keySet() : List.of(args));
+    if (!sections.keySet().containsAll(chosen)) {
+      System.err.println("The sections are " + String.join(", ", sections.keySet()) + ".");
+      System.exit(2);
+    }
+    Files.createDirectories(Scratch.RESULTS);
+    System.out.printf(
+        "Java %s, %d cores%n%n", Runtime.version(), Runtime.getRuntime().availableProcessors());
+    for (String name : chosen) {
+      String tables = Objects.requireNonNull(sections.get(name)).call();
+      Files.writeString(Scratch.RESULTS.resolve(name + ".md"), tables);
+      System.out.print(tables);
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package io.github.snowflakeid.benchmarks;
+
+import java.util.function.Supplier;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+
+/** One entity or one UUID. */
+@State(Scope.Benchmark)
+public class ObjectBenchmark {
+  @Param({"woven", "by-hand", "ours-uuid", "jug", "jug-random", "random-uuid"})
+  public String contender;
+
+  private Supplier<Object> objects;
+
+  @Setup
+  public void open() {
+    objects = Contenders.objects(contender);
+  }
+
+  @Benchmark
+  public Object next() {
+    return objects.get();
+  }
+}
