@@ -12,9 +12,13 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +34,27 @@ final class FileStore implements Store {
   private static final Object PROCESS_LOCK = "snowflakeid file store";
 
   private static final String DEFINITIONS = "definition";
+
+  /** A compare-and-set. Its outcome is read and written only by the thread whose turn it is. */
+  private static final class Change {
+    final String space;
+    final String name;
+    final @Nullable String expected;
+    final String value;
+    boolean settled;
+    boolean applied;
+
+    Change(String space, String name, @Nullable String expected, String value) {
+      this.space = space;
+      this.name = name;
+      this.expected = expected;
+      this.value = value;
+    }
+  }
+
+  // Whoever has the turn writes for all who wait, or many generators would queue for a sync each.
+  private final ReentrantLock turn = new ReentrantLock(true);
+  private final List<Change> waiting = Collections.synchronizedList(new ArrayList<>());
 
   private final File folder;
   private final File file;
@@ -60,8 +85,8 @@ final class FileStore implements Store {
 
   @Override
   public boolean compareAndSet(String space, String name, long expected, long mark) {
-    return replace(
-        space, name, expected == 0 ? null : Long.toString(expected), Long.toString(mark));
+    String old = expected == 0 ? null : Long.toString(expected);
+    return replace(new Change(space, name, old, Long.toString(mark)));
   }
 
   @Override
@@ -85,9 +110,8 @@ final class FileStore implements Store {
     if (stored != null) {
       return stored;
     }
-    return replace(DEFINITIONS, generator, null, definition)
-        ? definition
-        : define(generator, definition);
+    boolean first = replace(new Change(DEFINITIONS, generator, null, definition));
+    return first ? definition : define(generator, definition);
   }
 
   @Override
@@ -108,29 +132,56 @@ final class FileStore implements Store {
     }
   }
 
-  private boolean replace(String space, String name, @Nullable String expected, String value) {
+  private boolean replace(Change change) {
     long deadline = System.nanoTime() + timeout;
+    waiting.add(change);
+    turn.lock();
     try {
-      create(folder);
-      do {
-        synchronized (PROCESS_LOCK) {
-          try (RandomAccessFile lock = new RandomAccessFile(new File(folder, "marks.lock"), "rw")) {
-            if (lock.getChannel().tryLock() != null) {
-              MarksFile marks = load();
-              boolean matches = Objects.equals(marks.get(namespace, space, name), expected);
-              if (matches) {
-                save(marks.with(namespace, space, name, value));
-              }
-              return matches;
-            }
-          }
+      while (!change.settled && !commitWaiting()) {
+        if (System.nanoTime() - deadline >= 0) {
+          throw busy();
         }
         Platform.SYSTEM.sleep(100_000 + Platform.SYSTEM.random(900_000));
-      } while (System.nanoTime() - deadline < 0);
+      }
+      return change.applied;
     } catch (IOException e) {
       throw unusable(e);
+    } finally {
+      waiting.remove(change);
+      turn.unlock();
     }
-    throw busy();
+  }
+
+  /** Settles all waiting changes with one write. Returns false if another process has the lock. */
+  private boolean commitWaiting() throws IOException {
+    create(folder);
+    synchronized (PROCESS_LOCK) {
+      try (RandomAccessFile lock = new RandomAccessFile(new File(folder, "marks.lock"), "rw")) {
+        if (lock.getChannel().tryLock() == null) {
+          return false;
+        }
+        List<Change> batch = new ArrayList<>(waiting);
+        MarksFile before = load();
+        MarksFile after = before;
+        for (Change change : batch) {
+          change.applied =
+              Objects.equals(after.get(namespace, change.space, change.name), change.expected);
+          after =
+              change.applied
+                  ? after.with(namespace, change.space, change.name, change.value)
+                  : after;
+        }
+        if (after != before) {
+          save(after);
+        }
+        // After a failed write nothing is settled, so each change is judged again on its own turn.
+        for (Change change : batch) {
+          change.settled = true;
+          waiting.remove(change);
+        }
+        return true;
+      }
+    }
   }
 
   private void save(MarksFile marks) throws IOException {

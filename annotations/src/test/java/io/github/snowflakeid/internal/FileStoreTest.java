@@ -12,8 +12,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -95,6 +99,30 @@ class FileStoreTest extends StoreContract {
     folder = Files.createFile(folder.resolve("file")).resolve("below");
     assertThatThrownBy(() -> open("default").add("n", 1))
         .hasMessageContainingAll(folder.toString(), "Make it writable", "snowflakeid.store");
+  }
+
+  @Test
+  void writersWhoWaitTogetherShareOneWriteAndOnlyOneRivalWins() throws IOException {
+    Store store = open("default");
+    List<FutureTask<Boolean>> results = new ArrayList<>();
+    // The library's own lock, held here so that every writer is queued before the first goes on.
+    Object processLock = "snowflakeid file store";
+    synchronized (processLock) {
+      for (int i = 0; i < 40; i++) {
+        String node = Integer.toString(i / 2);
+        results.add(new FutureTask<>(() -> store.compareAndSet(LAYOUT, node, 0, 5)));
+        Thread writer = new Thread(results.get(i));
+        writer.start();
+        while (writer.getState() != (i == 0 ? Thread.State.BLOCKED : Thread.State.WAITING)) {
+          LockSupport.parkNanos(1_000_000);
+        }
+      }
+    }
+    assertThat(results.get(0)).succeedsWithin(Duration.ofMinutes(1));
+    assertThat(Files.readAllLines(folder.resolve("marks"))).as("after the first write").hasSize(22);
+    for (int i = 0; i < 40; i++) {
+      assertThat(results.get(i)).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(i % 2 == 0);
+    }
   }
 
   @Test
