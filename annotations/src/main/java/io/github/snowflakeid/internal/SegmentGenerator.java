@@ -96,6 +96,8 @@ final class SegmentGenerator extends Generator implements Link.Task {
     if (reserve < wanted) {
       long size = fixed ? config.block : Math.max(wanted - reserve, MIN_BLOCK);
       Blocks.Numbers numbers = blocks.reserve(store, size);
+      // Demand does not fade during the call, or a slow store would get ever smaller blocks.
+      demandAt = platform.nanos();
       Block block = new Block(numbers.after(), numbers.last(), newest.countAtEnd());
       Block previous = newest;
       newest = block;

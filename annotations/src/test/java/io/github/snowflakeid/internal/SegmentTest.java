@@ -55,6 +55,14 @@ class SegmentTest extends GeneratorFixture {
   }
 
   @Test
+  void blocksGrowEvenWhenTheStoreIsSlowerThanTheHorizon() {
+    start(SEGMENT, "horizon=1s");
+    store.afterWrite = () -> platform.passNanos(3_000_000_000L);
+    traffic(1, 1, 100_000);
+    assertThat(store.amounts).hasSizeLessThan(8);
+  }
+
+  @Test
   void nextBlockIsFetchedInTheBackgroundBeforeThisOneEnds() {
     start(SEGMENT, "block=10");
     traffic(6, 1, 1);
