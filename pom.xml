@@ -41,6 +41,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- Failsafe has its own switch, so -DskipTests is passed on to it. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <byte-buddy.version>1.18.17</byte-buddy.version>
     <hutool.version>5.8.46</hutool.version>
     <cosid.version>4.1.1</cosid.version>
