@@ -9,12 +9,19 @@ final class Drift {
   private static final int AHEAD = 1;
   private static final int STALE = 2;
 
+  /** A store that is always slow makes times stale at every renewal. That is told this often. */
+  private static final long QUIET = 60_000_000_000L;
+
   private final Link link;
+  private final Platform platform;
   private final long borrowable;
   private final AtomicInteger state = new AtomicInteger(TRUE);
+  private volatile long quietUntil;
 
-  Drift(Config config, Link link) {
+  Drift(Config config, Platform platform, Link link) {
     this.link = link;
+    this.platform = platform;
+    quietUntil = platform.nanos();
     borrowable = config.maxLead + config.layout.tick;
   }
 
@@ -24,8 +31,13 @@ final class Drift {
     // The second of slack keeps a lead that hovers at the limit from filling the log.
     boolean ahead = lead > borrowable + (before == AHEAD ? 0 : 1000);
     int after = ahead ? AHEAD : inTail ? STALE : TRUE;
-    if (after == before || !state.compareAndSet(before, after)) {
+    if (after == before
+        || (after == STALE && platform.nanos() - quietUntil < 0)
+        || !state.compareAndSet(before, after)) {
       return;
+    }
+    if (after == STALE) {
+      quietUntil = platform.nanos() + QUIET;
     }
     switch (after) {
       case AHEAD -> link.say(Level.WARNING, ahead(node, lead));

@@ -57,7 +57,7 @@ public abstract class Generator implements IdGenerator {
     requireOpen();
     prepare();
     StoreException failure =
-        link.call(
+        link.probe(
             store -> {
               store.read(config.segment ? Store.SEGMENTS : config.layout.toString(), config.name);
               return false;

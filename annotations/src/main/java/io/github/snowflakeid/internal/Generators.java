@@ -2,6 +2,7 @@ package io.github.snowflakeid.internal;
 
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreException;
 import java.util.HashSet;
 import java.util.List;
@@ -124,14 +125,17 @@ public final class Generators {
    */
   private static void define(String name, Generator shared) {
     shared.prepare();
-    try {
-      if (!shared.link.isFailing()) {
-        shared.link.define(name);
-      }
-    } catch (StoreException e) {
-      if (e.isRefusal()) {
-        throw e;
-      }
+    Link.Task definition =
+        new Link.Task() {
+          @Override
+          public boolean reserve(Store store) {
+            shared.link.define(name);
+            return false;
+          }
+        };
+    StoreException failure = shared.link.isFailing() ? null : shared.link.probe(definition);
+    if (failure != null && failure.isRefusal()) {
+      throw failure;
     }
   }
 

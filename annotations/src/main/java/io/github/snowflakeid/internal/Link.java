@@ -39,8 +39,17 @@ final class Link {
     store = Stores.open(config);
   }
 
-  /** Runs a task, and returns its failure or null. */
+  /** Runs a task, and returns its failure or null. A failure counts until the next reservation. */
   @Nullable StoreException call(Task task) {
+    StoreException failure = probe(task);
+    if (failure != null) {
+      failed(failure);
+    }
+    return failure;
+  }
+
+  /** As {@link #call}, for a task that no reservation follows, so a failure leaves no trace. */
+  @Nullable StoreException probe(Task task) {
     // Clients give up at once on an interrupted thread.
     boolean interrupted = Thread.interrupted();
     try {
@@ -53,17 +62,20 @@ final class Link {
       }
       return null;
     } catch (StoreException e) {
-      return failed(e);
+      return e;
     } catch (RuntimeException | LinkageError e) {
-      // Only a StoreException is known to hold no secret.
-      return failed(
-          StoreException.unavailable(
-              "The store's client failed with " + e.getClass().getName() + "."));
+      return clientFailure(e);
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  /** Leaves out the message: only a StoreException is known to hold no secret. */
+  static StoreException clientFailure(Throwable cause) {
+    return StoreException.unavailable(
+        "The store's client failed with " + cause.getClass().getName() + ".");
   }
 
   /** Has a configured store remember what a name's IDs mean, and refuses another meaning. */
@@ -156,13 +168,12 @@ final class Link {
     failing = false;
   }
 
-  private StoreException failed(StoreException failure) {
+  private void failed(StoreException failure) {
     failures.incrementAndGet();
     // Before the first reservation, the caller's exception says it all.
     if (!failing && reservations.get() > 0) {
       say(Level.WARNING, "cannot reserve, and issues what it has left. " + failure.getMessage());
     }
     failing = true;
-    return failure;
   }
 }

@@ -22,6 +22,11 @@ final class Range extends Counter {
   /** The node, or -1 for the empty range that a generator begins with. */
   final long node;
 
+  /**
+   * Above all IDs of earlier ranges. It is past the end if their callers outran this one's span.
+   */
+  private final long first;
+
   volatile Limits limits;
 
   /** Slots below this are issued with no look at the clock while the ticker is at {@link #beat}. */
@@ -38,10 +43,16 @@ final class Range extends Counter {
   Range(long node, long first, Limits limits) {
     super(first);
     this.node = node;
+    this.first = first;
     this.limits = limits;
   }
 
   long position() {
-    return position(limits.end());
+    return Math.max(first, position(limits.end()));
+  }
+
+  /** Seals the counter, and returns a slot above every one issued so far. */
+  long retire() {
+    return Math.max(first, seal(limits.end()));
   }
 }

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class Renewer {
   static final long PAUSE = 100_000_000;
 
+  /** A store slower than half the horizon never catches up, so a caller waits only this often. */
+  static final int MAX_WAITS = 3;
+
   /** How long callers who could use the tail wait for true timestamps. */
   private static final long GRACE = 500_000_000;
 
@@ -54,7 +57,13 @@ final class Renewer {
       }
       Attempt next = new Attempt(last != null && last.hasJustFailed());
       if (latest.compareAndSet(last, next)) {
-        next.launch();
+        try {
+          next.launch();
+        } catch (RuntimeException | Error e) {
+          // As when the caller's stack overflows. An attempt left running would be the last one.
+          next.done.countDown();
+          throw e;
+        }
         return next;
       }
     }
@@ -63,7 +72,7 @@ final class Renewer {
   /** For a caller who has the tail: returns whether a renewal came within the grace. */
   boolean awaitBriefly() {
     Attempt attempt = start();
-    long patience = attempt.startedAt + Math.min(GRACE, timeout) - platform.nanos();
+    long patience = attempt.startedAt + Math.min(GRACE, timeout / MAX_WAITS) - platform.nanos();
     return !attempt.followsFailure
         && patience > 0
         && platform.await(attempt.done, patience)
@@ -138,6 +147,10 @@ final class Renewer {
         if (failure == null) {
           rounds++;
         }
+      } catch (Error e) {
+        // Without a pause, each ID would start another thread that dies the same way.
+        failure = Link.clientFailure(e);
+        throw e;
       } finally {
         endedAt = platform.nanos();
         thread = null;

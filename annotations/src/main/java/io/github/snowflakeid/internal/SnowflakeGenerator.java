@@ -25,9 +25,6 @@ final class SnowflakeGenerator extends Generator implements Link.Task {
   /** The most IDs between two looks at the clock. */
   private static final int MAX_RUN = 1024;
 
-  /** A store slower than half the horizon never catches up, so a caller waits only this often. */
-  private static final int MAX_WAITS = 3;
-
   private final BitLayout layout;
   private final Spans spans;
   private final Pacer pacer;
@@ -41,7 +38,7 @@ final class SnowflakeGenerator extends Generator implements Link.Task {
     layout = config.layout;
     spans = new Spans(config, platform, link);
     pacer = new Pacer(config, platform);
-    drift = new Drift(config, link);
+    drift = new Drift(config, platform, link);
     renewer = new Renewer(link, this, config, platform);
     run = Math.max(1, Math.min(layout.slotsPerTick() / layout.tick, MAX_RUN));
   }
@@ -58,16 +55,14 @@ final class SnowflakeGenerator extends Generator implements Link.Task {
 
   private long nextByClock(Range current, long slot) {
     for (int waits = 0; ; current = range, slot = current.draw()) {
-      requireOpen();
-      Limits limits = current.limits;
-      if (slot < 0 || slot >= limits.end()) {
-        awaitSuccessor(current, limits);
+      if (!awaitReserved(current, slot)) {
         continue;
       }
+      Limits limits = current.limits;
       long millis = platform.millis();
       long now = layout.slotAt(millis);
       boolean inTail = now > limits.followTo() && slot < now;
-      if (inTail && waits++ < MAX_WAITS && renewer.awaitBriefly()) {
+      if (inTail && waits++ < Renewer.MAX_WAITS && renewer.awaitBriefly()) {
         continue;
       }
       long floor = Math.min(now, limits.followTo());
@@ -117,9 +112,20 @@ final class SnowflakeGenerator extends Generator implements Link.Task {
     return tickStart + platform.random(layout.slotsPerTick());
   }
 
-  private void awaitSuccessor(Range spent, Limits limits) {
-    long seen = renewer.rounds();
-    if (range == spent && spent.limits.end() == limits.end()) {
+  /**
+   * Returns true once the slot is reserved, or false once its range is replaced. A caller keeps its
+   * slot meanwhile: a crowd that drew again after each renewal would outrun them all.
+   */
+  private boolean awaitReserved(Range current, long slot) {
+    while (true) {
+      long seen = renewer.rounds();
+      requireOpen();
+      if (slot >= 0 && slot < current.limits.end()) {
+        return true;
+      }
+      if (range != current) {
+        return false;
+      }
       renewer.await(seen);
     }
   }
@@ -137,7 +143,7 @@ final class SnowflakeGenerator extends Generator implements Link.Task {
     if (span.adjoins()) {
       old.limits = Limits.between(Math.max(position, span.start()), span.end(), perTick);
     } else {
-      long nextTick = (old.seal(limits.end()) + perTick - 1) & -perTick;
+      long nextTick = (old.retire() + perTick - 1) & -perTick;
       long first = scatter(Math.max(span.start(), nextTick));
       pacer.forgive(first);
       range =

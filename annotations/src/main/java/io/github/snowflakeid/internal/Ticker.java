@@ -30,7 +30,7 @@ final class Ticker implements Runnable {
     if (beat % 2 == 0 && BEAT.compareAndSet(beat, beat + 1)) {
       try {
         Platform.SYSTEM.background("snowflakeid-ticker", new Ticker());
-      } catch (OutOfMemoryError noThread) {
+      } catch (OutOfMemoryError | StackOverflowError noThread) {
         // With the beat expired, callers read the clock themselves.
         BEAT.incrementAndGet();
       }

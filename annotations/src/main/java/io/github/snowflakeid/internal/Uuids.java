@@ -7,7 +7,6 @@ import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import javax.crypto.Cipher;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -29,7 +28,7 @@ public final class Uuids {
 
   private final Platform platform;
   private final SecureRandom keys = new SecureRandom();
-  private final AtomicLong last = new AtomicLong();
+  private final Counter stamps = new Counter(0);
   private volatile Batch batch = new Batch(ByteBuffer.allocate(0), new AtomicInteger(BATCH));
 
   Uuids(Platform platform) {
@@ -46,10 +45,9 @@ public final class Uuids {
   public UUID next() {
     long random = random();
     long floor = platform.millis() << 16;
-    long stamp = last.incrementAndGet();
-    while (stamp < floor) {
-      long first = floor | (random() >>> 49);
-      stamp = last.compareAndSet(stamp, first) ? first : last.incrementAndGet();
+    long stamp = stamps.draw();
+    if (stamp < floor) {
+      stamp = stamps.jump(floor, floor | (random() >>> 49));
     }
     long high = (stamp & ~0xFFFFL) | 0x7000 | ((stamp & 0xFFFF) >>> 4);
     long low = Long.MIN_VALUE | ((stamp & 0xF) << 58) | (random >>> 6);

@@ -23,6 +23,12 @@ final class FakePlatform extends Platform {
   /** While set, background work does not end, as when the store hangs. */
   boolean hung;
 
+  /** The nanoseconds that a waiting caller needs to see background work end. */
+  long latency;
+
+  /** Runs when a thread is about to start. */
+  Runnable beforeThread = () -> {};
+
   /** The nanoseconds that callers have spent waiting. */
   long waited;
 
@@ -97,12 +103,16 @@ final class FakePlatform extends Platform {
 
   @Override
   void background(String name, Runnable task) {
+    beforeThread.run();
     tasks.add(task);
   }
 
   @Override
   boolean await(CountDownLatch latch, long patience) {
-    runTasks();
+    if (latency <= patience || latency == 0) {
+      runTasks();
+      nanos += latency;
+    }
     if (latch.getCount() > 0 && patience > 0) {
       nanos += patience;
       waited += patience;

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.store.StoreException;
 import io.github.snowflakeid.store.StoreProvider;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -19,6 +23,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Built generators on real threads and the real clock. */
 class LifecycleTest {
+  private static final Set<Thread.State> AT_REST =
+      Set.of(Thread.State.TIMED_WAITING, Thread.State.TERMINATED);
+
   @TempDir Path folder;
 
   private IdGenerator.Builder builder(String block) {
@@ -108,5 +115,41 @@ class LifecycleTest {
     assertThat(LongStream.generate(() -> builder.build().next()).limit(200).toArray())
         .isSorted()
         .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void crowdThatOutnumbersASpanIsServed() throws InterruptedException {
+    // A span holds four IDs, and each round trip lasts until all who are left wait for it.
+    List<Thread> crowd = new ArrayList<>();
+    Set<Long> ids = ConcurrentHashMap.newKeySet();
+    FaultyStore store = new FaultyStore();
+    try (IdGenerator generator =
+        IdGenerator.builder()
+            .store(settings -> store)
+            .layout("time:30,node:0,sequence:1")
+            .set("tick", "1m")
+            .set("max-lead", "24h")
+            .set("timeout", "1m")
+            .build()) {
+      generator.next();
+      for (int i = 0; i < 30; i++) {
+        crowd.add(new Thread(() -> ids.add(generator.next())));
+      }
+      store.beforeCall =
+          () -> {
+            while (!crowd.stream().map(Thread::getState).allMatch(AT_REST::contains)) {
+              Platform.SYSTEM.sleep(1_000_000);
+            }
+            Platform.SYSTEM.sleep(5_000_000);
+            if (store.calls > 60) {
+              throw StoreException.refused("Too many round trips.");
+            }
+          };
+      crowd.forEach(Thread::start);
+      for (Thread thread : crowd) {
+        thread.join();
+      }
+    }
+    assertThat(ids).hasSize(30);
   }
 }

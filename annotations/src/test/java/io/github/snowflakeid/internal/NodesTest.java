@@ -126,4 +126,38 @@ class NodesTest extends GeneratorFixture {
         "tick=PT0.001S");
     assertThat(nextLead()).isGreaterThan(HOUR);
   }
+
+  @Test
+  void orderHoldsWhenCallersOutrunTheSpanOfANewNodeAndThatIsTakenToo() {
+    start("layout=time:41,node:2,sequence:4", "horizon=1ms", "max-lead=1h");
+    next();
+    platform.pass(1000);
+    while (generator.statistics().reserve() < 1000) {
+      traffic(1, 1, 1);
+    }
+    while (platform.tasks.isEmpty()) {
+      next();
+    }
+    takeNode();
+    store.afterWrite = this::useUpTheReserve;
+    platform.runTasks();
+    store.afterWrite = FaultyStore.NOTHING;
+    takeNode();
+    long before = last;
+    assertThat(next()).isGreaterThan(before);
+  }
+
+  private void useUpTheReserve() {
+    while (generator.statistics().reserve() > 0) {
+      next();
+    }
+  }
+
+  /** Raises the mark of the generator's node, as a rival does. */
+  private void takeNode() {
+    String space = generator.layout().toString();
+    String node = Long.toString(generator.statistics().node().orElseThrow());
+    long mark = store.data.read(space, node);
+    store.data.compareAndSet(space, node, mark, mark + HOUR);
+  }
 }

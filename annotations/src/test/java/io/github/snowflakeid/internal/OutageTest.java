@@ -174,4 +174,73 @@ class OutageTest extends GeneratorFixture {
     assertThat(next()).isPositive();
     assertThat(platform.waited).isZero();
   }
+
+  @Test
+  void stackOverflowWhileARenewalStartsDoesNotEndAllRenewals() {
+    start();
+    warmUp();
+    platform.pass(HOUR);
+    platform.beforeThread =
+        () -> {
+          throw new StackOverflowError();
+        };
+    assertThatThrownBy(this::next).isInstanceOf(StackOverflowError.class);
+    platform.beforeThread = NOTHING;
+    platform.pass(HOUR);
+    assertThat(nextLead()).isZero();
+  }
+
+  @Test
+  void errorInTheClientIsFollowedByAPauseLikeAnyFailure() {
+    start();
+    warmUp();
+    platform.hung = true;
+    traffic(10_000, 10, 1);
+    store.beforeCall =
+        () -> {
+          throw new OutOfMemoryError("Direct buffer memory");
+        };
+    assertThatThrownBy(platform.tasks.remove()::run).isInstanceOf(OutOfMemoryError.class);
+    next();
+    assertThat(platform.tasks).isEmpty();
+    store.beforeCall = NOTHING;
+    platform.hung = false;
+    platform.pass(HOUR);
+    assertThat(nextLead()).isZero();
+  }
+
+  @Test
+  void failedVerificationIsNotRemembered() {
+    start();
+    next();
+    store.beforeCall = DOWN;
+    assertThatThrownBy(generator::verify).hasMessageContaining("test store is down");
+    store.beforeCall = NOTHING;
+    generator.verify();
+    assertThat(generator.statistics().storeFailing()).isFalse();
+  }
+
+  @Test
+  void storeThatIsAlwaysSlowDoesNotFillTheLog() {
+    start("horizon=2s");
+    warmUp();
+    for (int i = 0; i < 50; i++) {
+      platform.hung = true;
+      traffic(1500, 100, 1);
+      platform.hung = false;
+      traffic(100, 100, 1);
+    }
+    assertThat(platform.log).hasSizeBetween(2, 4);
+  }
+
+  @Test
+  void callerWhoHasTheTailWaitsLessThanTheTimeoutForASlowStore() {
+    start("timeout=200ms", "horizon=100ms");
+    warmUp();
+    platform.pass(HOUR);
+    platform.latency = 150_000_000;
+    long began = platform.nanos();
+    next();
+    assertThat(platform.nanos() - began).isLessThanOrEqualTo(200_000_000);
+  }
 }
