@@ -12,6 +12,11 @@
   <artifactId>snowflakeid-zookeeper</artifactId>
   <description>ZooKeeper as a store</description>
 
+  <properties>
+    <!-- The client's classes name annotations that it does not ship. -->
+    <lint.categories>all,-processing,-classfile</lint.categories>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
@@ -27,17 +32,47 @@
       <artifactId>zookeeper</artifactId>
       <version>3.9.6</version>
     </dependency>
+    <!-- The server needs these two. -->
     <dependency>
-      <groupId>org.apache.curator</groupId>
-      <artifactId>curator-test</artifactId>
-      <version>5.9.0</version>
+      <groupId>io.dropwizard.metrics</groupId>
+      <artifactId>metrics-core</artifactId>
+      <version>4.2.40</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.12</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
-      <version>2.0.20</version>
+      <version>2.0.13</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The client's two jars share packages, so they cannot be modules that a descriptor requires. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>io.github.snowflakeid.zookeeper</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <!-- The clients log every fault that the tests cause. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

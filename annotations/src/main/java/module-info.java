@@ -6,5 +6,8 @@ module io.github.snowflakeid {
   exports io.github.snowflakeid.runtime;
   exports io.github.snowflakeid.store;
 
+  // Not API. A store's jar may be on the class path, which a qualified export cannot reach.
+  exports io.github.snowflakeid.internal.remote;
+
   uses io.github.snowflakeid.store.StoreProvider;
 }

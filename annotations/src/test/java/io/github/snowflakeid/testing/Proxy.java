@@ -1,7 +1,5 @@
 package io.github.snowflakeid.testing;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -12,13 +10,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 
 /** Stands between a client and a server on loopback, and fails as networks do. */
 public final class Proxy implements AutoCloseable {
   private final ServerSocket listener;
   private final int serverPort;
   private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
-  private final AtomicReference<String> doomedRequest = new AtomicReference<>();
+  private final AtomicReference<BooleanSupplier> doom = new AtomicReference<>();
   private final AtomicInteger lostReplies = new AtomicInteger();
   private final AtomicInteger roundTrips = new AtomicInteger();
   private volatile boolean hanging;
@@ -42,9 +41,9 @@ public final class Proxy implements AutoCloseable {
     hanging = hang;
   }
 
-  /** Passes on the next request that holds this text, and hangs up when the server answers. */
-  public void loseReplyTo(String text) {
-    doomedRequest.set(text);
+  /** Hangs up once, in place of the first reply at which the condition holds. */
+  public void loseReplyWhen(BooleanSupplier committed) {
+    doom.set(committed);
   }
 
   public int lostReplies() {
@@ -78,44 +77,32 @@ public final class Proxy implements AutoCloseable {
 
   private void serve(Socket client) throws IOException {
     AtomicBoolean asked = new AtomicBoolean();
-    AtomicBoolean doomed = new AtomicBoolean();
     try (client;
         Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort)) {
-      background(
-          () ->
-              pump(
-                  server,
-                  client,
-                  reply -> {
-                    roundTrips.addAndGet(asked.getAndSet(false) ? 1 : 0);
-                    if (doomed.get()) {
-                      lostReplies.incrementAndGet();
-                      throw new IOException("The reply is lost.");
-                    }
-                  }));
-      pump(
-          client,
-          server,
-          request -> {
-            asked.set(true);
-            String text = doomedRequest.get();
-            if (text != null && request.contains(text) && doomedRequest.compareAndSet(text, null)) {
-              doomed.set(true);
-            }
-          });
+      background(() -> pump(server, client, () -> beforeReply(asked)));
+      pump(client, server, () -> asked.set(true));
     } finally {
       clients.remove(client);
     }
   }
 
-  private void pump(Socket from, Socket to, Watcher watcher) throws IOException {
+  private void beforeReply(AtomicBoolean asked) throws IOException {
+    roundTrips.addAndGet(asked.getAndSet(false) ? 1 : 0);
+    BooleanSupplier committed = doom.get();
+    if (committed != null && committed.getAsBoolean() && doom.compareAndSet(committed, null)) {
+      lostReplies.incrementAndGet();
+      throw new IOException("The reply is lost.");
+    }
+  }
+
+  private void pump(Socket from, Socket to, Job beforePassing) throws IOException {
     try (from;
         to) {
       to.setTcpNoDelay(true);
       byte[] buffer = new byte[1 << 16];
       for (int count; (count = from.getInputStream().read(buffer)) >= 0; ) {
         if (!hanging) {
-          watcher.see(new String(buffer, 0, count, ISO_8859_1));
+          beforePassing.run();
           to.getOutputStream().write(buffer, 0, count);
         }
       }
@@ -139,9 +126,5 @@ public final class Proxy implements AutoCloseable {
 
   private interface Job {
     void run() throws IOException;
-  }
-
-  private interface Watcher {
-    void see(String bytes) throws IOException;
   }
 }

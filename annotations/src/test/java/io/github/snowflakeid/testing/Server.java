@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public final class Server implements AutoCloseable {
   private static final String PORT = "{port}";
 
-  private final int port = Machine.freePort();
+  private final int port;
   private final Thread atExit = new Thread(this::remove);
   private final Path folder;
   private final String url;
@@ -24,8 +24,15 @@ public final class Server implements AutoCloseable {
   private final List<String> command;
   private volatile Child child;
 
-  /** Starts a server. In its URL and its command, <code>{port}</code> stands for a free port. */
-  Server(Path folder, String url, String readyText, String stopSignal, List<String> command) {
+  /** Starts a server. In its URL and its command, <code>{port}</code> stands for its port. */
+  Server(
+      int port,
+      Path folder,
+      String url,
+      String readyText,
+      String stopSignal,
+      List<String> command) {
+    this.port = port;
     this.folder = folder;
     this.url = url;
     this.readyText = readyText;
@@ -33,6 +40,11 @@ public final class Server implements AutoCloseable {
     this.command = command.stream().map(word -> word.replace(PORT, "" + port)).toList();
     Runtime.getRuntime().addShutdownHook(atExit);
     start();
+  }
+
+  /** All that it has logged since it last started. */
+  public String log() {
+    return child.out() + child.err();
   }
 
   public int port() {
@@ -57,7 +69,7 @@ public final class Server implements AutoCloseable {
   public void start() {
     if (child == null || !child.process().isAlive()) {
       child = Child.start(folder, Map.of(), command);
-      child.until(server -> (server.out() + server.err()).contains(readyText));
+      child.until(server -> log().contains(readyText));
     }
   }
 

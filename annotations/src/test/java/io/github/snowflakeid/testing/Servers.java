@@ -1,5 +1,8 @@
 package io.github.snowflakeid.testing;
 
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -37,9 +40,10 @@ public final class Servers {
         folder.resolve("data/pg_hba.conf"),
         "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
     return new Server(
+        Machine.freePort(),
         folder,
         "jdbc:postgresql://127.0.0.1:{port}/postgres?user=postgres",
-        "ready to accept connections",
+        "database system is ready to accept",
         "QUIT",
         with(
             words(
@@ -76,7 +80,7 @@ public final class Servers {
         "MySQL (MYSQL_HOME)");
     run(folder, mysqlCommand(server, folder, " --initialize-insecure"));
     return mysqlServer(
-        "jdbc:mysql://127.0.0.1:{port}/ids?user=root",
+        "jdbc:mysql://127.0.0.1:{port}/ids?user=root&sslMode=DISABLED&allowPublicKeyRetrieval=true",
         server,
         folder,
         " --mysqlx=OFF --performance-schema=OFF",
@@ -86,6 +90,7 @@ public final class Servers {
   /** Redis, with no password, syncing every write. */
   public static Server redis(String... options) {
     return new Server(
+        Machine.freePort(),
         folder(),
         "redis://127.0.0.1:{port}",
         "Ready to accept connections",
@@ -97,20 +102,75 @@ public final class Servers {
             options));
   }
 
-  /** A server that is a main class on the test's class path, and gets its port as an argument. */
-  public static Server java(String url, String readyText, Class<?> main, String... arguments) {
+  /** H2's TCP server, from the test's class path, with the database {@code ids} in a file. */
+  public static Server h2() {
     return new Server(
+        Machine.freePort(),
         folder(),
-        url,
+        "jdbc:h2:tcp://127.0.0.1:{port}/./ids;USER=sa",
+        "TCP server running",
+        "KILL",
+        java(
+            "-Dh2.bindAddress=127.0.0.1 org.h2.tools.Server -tcp -tcpPort {port} -ifNotExists -baseDir ."));
+  }
+
+  /** One ZooKeeper, from the test's class path, which must give SLF4J a console to log on. */
+  public static Server zookeeper() {
+    return zookeeper("ZooKeeperServerMain", "Using checkIntervalMs", 1, "");
+  }
+
+  /** Three ZooKeepers, which serve once they have elected a leader. */
+  public static List<Server> zookeeperEnsemble() {
+    StringBuilder peers = new StringBuilder("initLimit=60\nsyncLimit=20\n");
+    for (int id = 1; id <= 3; id++) {
+      peers.append(
+          "server.%d=127.0.0.1:%d:%d\n".formatted(id, Machine.freePort(), Machine.freePort()));
+    }
+    return Stream.of(1, 2, 3)
+        .map(id -> zookeeper("quorum.QuorumPeerMain", "LOOKING", id, peers.toString()))
+        .toList();
+  }
+
+  private static Server zookeeper(String main, String readyText, int id, String more) {
+    int port = Machine.freePort();
+    Path folder = folder();
+    write(folder.resolve("myid"), "" + id);
+    write(
+        folder.resolve("zoo.cfg"),
+        """
+        dataDir=./
+        clientPortAddress=127.0.0.1
+        clientPort=%d
+        tickTime=500
+        maxClientCnxns=0
+        preAllocSize=1024
+        admin.enableServer=false
+        %s"""
+            .formatted(port, more));
+    return new Server(
+        port,
+        folder,
+        "zookeeper://127.0.0.1:{port}",
         readyText,
         "KILL",
-        with(
-            words(
-                "%s -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -cp %s %s {port}",
-                Path.of(System.getProperty("java.home"), "bin", "java"),
-                System.getProperty("java.class.path"),
-                main.getName()),
-            arguments));
+        java(
+            "-Dzookeeper.jmx.log4j.disable=true org.apache.zookeeper.server."
+                + main
+                + " ./zoo.cfg"));
+  }
+
+  /** This JVM's class path, for a JVM that runs in another folder. */
+  public static String classPath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .map(entry -> new File(entry).getAbsolutePath())
+        .collect(joining(File.pathSeparator));
+  }
+
+  private static List<String> java(String arguments) {
+    return words(
+        "%s -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -cp %s " + arguments,
+        Path.of(System.getProperty("java.home"), "bin", "java"),
+        classPath());
   }
 
   private static Server mysqlServer(
@@ -120,7 +180,8 @@ public final class Servers {
     List<String> command =
         mysqlCommand(program, folder, own + " --bind-address=127.0.0.1 --port={port}");
     command.addAll(List.of("--socket=" + folder.resolve("socket"), "--init-file=" + init));
-    return new Server(folder, url, "ready for connections", "KILL", with(command, options));
+    return new Server(
+        Machine.freePort(), folder, url, "ready for connections", "KILL", with(command, options));
   }
 
   private static List<String> mysqlCommand(Path program, Path folder, String options) {

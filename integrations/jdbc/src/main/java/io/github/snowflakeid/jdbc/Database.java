@@ -1,8 +1,9 @@
 package io.github.snowflakeid.jdbc;
 
+import io.github.snowflakeid.internal.remote.Line;
+import io.github.snowflakeid.internal.remote.Warnings;
 import io.github.snowflakeid.store.StoreException;
 import io.github.snowflakeid.store.StoreSettings;
-import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -63,7 +64,7 @@ final class Database implements Line.Client<Session> {
         };
     checked = true;
     if (risk != null) {
-      System.getLogger("io.github.snowflakeid").log(Level.WARNING, risk);
+      Warnings.once(risk);
     }
   }
 

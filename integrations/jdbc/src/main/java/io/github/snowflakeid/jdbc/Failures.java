@@ -1,6 +1,7 @@
 package io.github.snowflakeid.jdbc;
 
 import io.github.snowflakeid.store.StoreException;
+import java.io.IOException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.Set;
@@ -31,6 +32,22 @@ final class Failures {
   /** The server has rolled the statement back in favour of a rival's. */
   static boolean isRolledBack(SQLException e) {
     return is(e, "40001", "40P01");
+  }
+
+  /**
+   * PostgreSQL's and H2's drivers have states for it, and the others give it none, or fail to parse
+   * its port.
+   */
+  static boolean isBadUrl(SQLException e) {
+    Throwable cause = e.getCause();
+    for (Throwable deeper = cause; deeper != null; deeper = deeper.getCause()) {
+      if (deeper instanceof NumberFormatException) {
+        return true;
+      }
+    }
+    return e.getSQLState() == null
+        ? !(cause instanceof IOException)
+        : is(e, "90046", "90066", "90113") || (is(e, "99999") && cause == null);
   }
 
   /** Takes a test for whether the driver's words can be shown. */

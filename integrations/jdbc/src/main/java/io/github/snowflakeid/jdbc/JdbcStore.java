@@ -1,5 +1,6 @@
 package io.github.snowflakeid.jdbc;
 
+import io.github.snowflakeid.internal.remote.Line;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreSettings;
 import java.sql.SQLException;

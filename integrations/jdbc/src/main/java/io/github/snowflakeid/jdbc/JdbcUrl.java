@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 
 /** Connects by URL, through the application's driver. */
 final class JdbcUrl {
-  private static final Pattern KIND = Pattern.compile("(?is)jdbc:([a-z0-9-]{1,20}):(.*)");
+  private static final Pattern KIND = Pattern.compile("(?is)jdbc:([a-z0-9+-]{1,20}):(.*)");
   private static final String HOST = "([\\w.-]*|\\[[\\w:.%]+])(:\\d{1,5})?";
   private static final Pattern POSTGRESQL =
       Pattern.compile("(//" + HOST + "(," + HOST + ")*/)?[^/:;@=&]*");
@@ -66,11 +66,13 @@ final class JdbcUrl {
 
   Connection connect() throws SQLException {
     try {
-      return driver.connect(url, (Properties) properties.clone());
+      Connection connection = driver.connect(url, (Properties) properties.clone());
+      if (connection == null) {
+        throw malformed();
+      }
+      return connection;
     } catch (SQLException e) {
-      // Drivers give a state to what the network or the server does, and none to a bad URL.
-      if (e.getSQLState() == null
-          && (e.getCause() == null || e.getCause() instanceof RuntimeException)) {
+      if (Failures.isBadUrl(e)) {
         throw malformed();
       }
       throw e;
@@ -142,14 +144,12 @@ final class JdbcUrl {
     ServiceLoader.load(Driver.class, JdbcUrl.class.getClassLoader()).forEach(drivers::add);
     ServiceLoader.load(Driver.class).forEach(drivers::add);
     DriverManager.drivers().forEach(drivers::add);
+    // A driver may log a URL that is not for it, so each sees only the schemes.
+    String sample = url.replaceFirst("(?s)^((?:[\\w+-]+:)+).*", "$1//host/name");
     for (Driver candidate : drivers) {
-      if (accepts(candidate, url)) {
+      if (accepts(candidate, sample)) {
         return candidate;
       }
-    }
-    if (drivers.stream()
-        .anyMatch(candidate -> accepts(candidate, "jdbc:" + kind + "://host/name"))) {
-      throw malformed();
     }
     throw StoreException.refused(
         "snowflakeid.store is a jdbc:"

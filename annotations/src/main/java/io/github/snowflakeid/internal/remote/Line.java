@@ -1,4 +1,4 @@
-package io.github.snowflakeid.jdbc;
+package io.github.snowflakeid.internal.remote;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -235,6 +235,9 @@ public final class Line<C> {
       }
       state.lock();
       try {
+        if (next != null && worker != this) {
+          next.fail(StoreException.unavailable("The store was closed during the call."));
+        }
         Call<?> call = worker == this ? next : null;
         next = null;
         if (call == null) {
@@ -254,7 +257,7 @@ public final class Line<C> {
           disconnect();
         }
         call.result.complete(value);
-      } catch (Exception | LinkageError e) {
+      } catch (Exception | Error e) {
         retire(this);
         call.fail(
             e instanceof StoreException known ? known : client.explain(e, connection != null));

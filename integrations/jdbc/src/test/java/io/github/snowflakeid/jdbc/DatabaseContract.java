@@ -1,0 +1,360 @@
+package io.github.snowflakeid.jdbc;
+
+import static io.github.snowflakeid.store.Store.SEGMENTS;
+import static io.github.snowflakeid.testing.StoreChecks.SECRET;
+import static io.github.snowflakeid.testing.StoreChecks.assertRefused;
+import static io.github.snowflakeid.testing.StoreChecks.eventually;
+import static io.github.snowflakeid.testing.StoreChecks.failureOf;
+import static io.github.snowflakeid.testing.StoreChecks.settings;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.store.StoreProvider;
+import io.github.snowflakeid.store.StoreSettings;
+import io.github.snowflakeid.testing.FleetContract;
+import io.github.snowflakeid.testing.Proxy;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** What the store must do on each database. */
+abstract class DatabaseContract extends FleetContract {
+  private static final String[] LEAF = {"store-leaf-table", "leaf_alloc"};
+
+  abstract Dialect dialect();
+
+  /** Creates a user who can log in with the secret as password, and has no right to any table. */
+  abstract String createUser(String name);
+
+  @Override
+  protected StoreProvider provider() {
+    return new JdbcStoreProvider();
+  }
+
+  @Override
+  protected String jars() {
+    return "snowflakeid-jdbc|(h2|postgresql|mariadb-java-client|mysql-connector-j)-\\d.*";
+  }
+
+  @Override
+  protected void empty() {
+    sql().execute("DROP TABLE IF EXISTS snowflakeid_marks");
+  }
+
+  @Test
+  void manyClientsCreateTheTableAtOnce() {
+    List<Store> stores = Stream.generate(() -> open(namespace)).limit(6).toList();
+    for (int round = 0; round < 5; round++) {
+      empty();
+      stores.forEach(Store::definitions);
+      List<CompletableFuture<Long>> marks =
+          stores.stream().map(store -> onNewThread(() -> store.add("n", 1))).toList();
+      assertThat(marks.stream().map(CompletableFuture::join))
+          .containsExactlyInAnyOrder(1L, 2L, 3L, 4L, 5L, 6L);
+    }
+  }
+
+  @Test
+  void readsCreateNoTable() {
+    empty();
+    Store store = open(namespace);
+    assertThat(store.read(SEGMENTS, "n")).isZero();
+    assertThat(store.readAll(LAYOUT)).isEmpty();
+    assertThat(store.definitions()).isEmpty();
+    assertThatThrownBy(() -> sql().execute("SELECT 1 FROM snowflakeid_marks"))
+        .hasMessageContaining("bad SQL");
+  }
+
+  @Test
+  void formatOneIsReadAndANewerOneIsRefusedAndKept() {
+    empty();
+    sql().execute(dialect().createTable());
+    String insert =
+        "INSERT INTO snowflakeid_marks (namespace, space, name, mark, definition, format_version) VALUES ";
+    sql()
+        .execute(
+            insert
+                + "('shop', 'segment', 'orders', 500, '', 1), ('shop', 'definition', 'orders', 0, 'segment', 1), ('shop', '"
+                + LAYOUT
+                + "', '7', 1700000000000, '', 1), ('later', 'segment', 'orders', 9, '', 2)");
+    Store store = open("shop");
+    assertThat(store.add("orders", 1)).isEqualTo(501);
+    assertThat(store.readAll(LAYOUT)).isEqualTo(Map.of("7", 1_700_000_000_000L));
+    assertThat(store.definitions()).isEqualTo(Map.of("orders", "segment"));
+    Store later = open("later");
+    assertRefused(() -> later.add("orders", 1), "format 2", "Upgrade");
+    assertRefused(() -> later.compareAndSet(SEGMENTS, "orders", 9, 10), "format 2");
+    assertThat(number("SELECT mark FROM snowflakeid_marks WHERE format_version = 2")).isEqualTo(9);
+  }
+
+  @Test
+  void wrongPasswordIsRefused() {
+    sql().execute(createUser("mistaken"));
+    assertRefused(() -> addAs("mistaken", SECRET + "x"), "refuses the user or the password");
+    String separator = dialect() == Dialect.H2 ? ";" : "&";
+    String url = urlOf("mistaken") + separator + "password=" + SECRET + "x";
+    try (Store store = provider().open(settings(url, namespace))) {
+      assertRefused(() -> store.add("n", 1), "password");
+    }
+  }
+
+  @Test
+  void accountThatMayNotCreateIsRefusedUntilTheTableIsGranted() {
+    empty();
+    sql().execute(createUser("limited"));
+    assertRefused(() -> addAs("limited", SECRET), "privilege");
+    sql().execute(dialect().createTable());
+    sql().execute("GRANT SELECT ON snowflakeid_marks TO limited");
+    assertRefused(() -> addAs("limited", SECRET), "privilege");
+    assertThat(number("SELECT COUNT(*) FROM snowflakeid_marks")).isZero();
+    sql()
+        .execute(
+            dialect() == Dialect.H2
+                ? "ALTER USER limited ADMIN TRUE"
+                : "GRANT INSERT, UPDATE ON snowflakeid_marks TO limited");
+    assertThat(List.of(addAs("limited", SECRET), addAs("limited", SECRET))).containsExactly(1L, 2L);
+  }
+
+  @Test
+  void reservationOutlivesTheCallersRollback() {
+    try (HikariDataSource pool = pool(2)) {
+      DataSource aware = new TransactionAwareDataSourceProxy(pool);
+      JdbcTemplate application = new JdbcTemplate(aware);
+      sql().execute("CREATE TABLE orders (id BIGINT)");
+      try (IdGenerator tickets =
+          builder("").store(JdbcStoreProvider.of(aware)).strategy("segment").block(1).build()) {
+        new TransactionTemplate(new DataSourceTransactionManager(pool))
+            .executeWithoutResult(
+                transaction -> {
+                  application.update("INSERT INTO orders VALUES (?)", tickets.next());
+                  application.update("INSERT INTO orders VALUES (?)", tickets.next());
+                  transaction.setRollbackOnly();
+                });
+      }
+      assertThat(number("SELECT COUNT(*) FROM orders")).isZero();
+      assertThat(open(namespace).read(SEGMENTS, "default")).isEqualTo(2);
+      assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+    }
+  }
+
+  @Test
+  void borrowedConnectionGoesBackAsItCame() throws SQLException {
+    try (Connection connection = DriverManager.getConnection(server().url());
+        Store store =
+            JdbcStoreProvider.of(new SingleConnectionDataSource(connection, true))
+                .open(settings("", namespace))) {
+      connection.setAutoCommit(false);
+      store.add("n", 1);
+      assertThat(connection.getAutoCommit()).isFalse();
+      assertThat(connection.getNetworkTimeout()).isZero();
+      connection.rollback();
+      assertThat(open(namespace).read(SEGMENTS, "n")).isOne();
+    }
+  }
+
+  @Test
+  void serializablePoolCostsNoCall() {
+    try (HikariDataSource pool = pool(4)) {
+      pool.setTransactionIsolation("TRANSACTION_SERIALIZABLE");
+      List<CompletableFuture<List<Long>>> marks =
+          Stream.generate(
+                  () ->
+                      onNewThread(
+                          () -> {
+                            try (Store store =
+                                JdbcStoreProvider.of(pool).open(settings("", namespace))) {
+                              return Stream.generate(() -> store.add("n", 1)).limit(25).toList();
+                            }
+                          }))
+              .limit(4)
+              .toList();
+      assertThat(marks.stream().flatMap(some -> some.join().stream()))
+          .hasSize(100)
+          .doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  @SuppressWarnings("try")
+  void waitForAnExhaustedPoolEndsAtTheTimeout() throws SQLException {
+    StoreSettings hasty = new StoreSettings("", namespace, Duration.ofMillis(200), Map.of());
+    try (HikariDataSource pool = pool(1);
+        Connection taken = pool.getConnection();
+        Store store = JdbcStoreProvider.of(pool).open(hasty)) {
+      assertThat(failureOf(() -> store.add("n", 1)))
+          .hasMessageContaining("pool did not answer within 200 ms");
+      eventually(
+          "nothing waits", () -> pool.getHikariPoolMXBean().getThreadsAwaitingConnection() == 0);
+    }
+  }
+
+  @Test
+  void ticketTakesOneRoundTrip() throws Exception {
+    try (Proxy proxy = new Proxy(server().port());
+        Store store = provider().open(settings(server().url(proxy.port()), namespace))) {
+      int fewest = Integer.MAX_VALUE;
+      for (int i = 0; i < 20; i++) {
+        int before = proxy.roundTrips();
+        store.add("n", 1);
+        fewest = Math.min(fewest, proxy.roundTrips() - before);
+      }
+      // H2's protocol prepares a statement in a round trip of its own, and so does its checkpoint.
+      assertThat(fewest).isBetween(1, dialect() == Dialect.H2 ? 6 : 1);
+    }
+  }
+
+  @Test
+  void leafTableIsSharedWithALiveLeaf() {
+    createLeafTable();
+    CompletableFuture<List<Long>> leaf = onNewThread(this::leafIds);
+    List<Long> ids = new ArrayList<>();
+    try (IdGenerator ours =
+        builder(server().url())
+            .name("orders")
+            .strategy("segment")
+            .block(3)
+            .set(LEAF[0], LEAF[1])
+            .build()) {
+      while (!leaf.isDone() || ids.size() < 30) {
+        ids.add(ours.next());
+      }
+    }
+    ids.addAll(leaf.join());
+    assertThat(ids.stream().distinct().count()).isEqualTo(ids.size());
+    long next = number("SELECT max_id FROM leaf_alloc");
+    assertThat(ids).contains(1000L).allMatch(id -> id >= 1000 && id < next);
+    assertThat((long) ids.size()).as("all but our last two blocks").isGreaterThan(next - 1000 - 6);
+    assertThat(number("SELECT step FROM leaf_alloc")).isEqualTo(10);
+  }
+
+  @Test
+  void leafMarkIsOneBelowMaxIdInEveryNamespace() {
+    createLeafTable();
+    try (Store store = provider().open(settings(server().url(), namespace, LEAF));
+        Store other = provider().open(settings(server().url(), namespace + "x", LEAF))) {
+      assertThat(store.readAll(SEGMENTS)).isEqualTo(Map.of("orders", 999L));
+      assertThat(store.compareAndSet(SEGMENTS, "orders", 1000, 2000)).isFalse();
+      assertThat(store.compareAndSet(SEGMENTS, "orders", 999, 2000)).isTrue();
+      assertThat(other.add("orders", 5)).isEqualTo(2005);
+      assertRefused(() -> store.add("orders", Long.MAX_VALUE - 2005), "exhausted");
+      assertThat(number("SELECT max_id FROM leaf_alloc")).isEqualTo(2006);
+      if (dialect() == Dialect.MYSQL) {
+        assertThat(store.add("Orders", 1)).as("the collation's choice of row").isEqualTo(2006);
+      } else {
+        assertRefused(() -> store.add("Orders", 1), "no row");
+      }
+    }
+  }
+
+  @Test
+  void nameThatLeafDoesNotKnowIsRefusedAndChangesNothing() {
+    createLeafTable();
+    try (Store store = provider().open(settings(server().url(), namespace, LEAF))) {
+      assertRefused(() -> store.define("ordres", "segment"), "no row", "ordres");
+      assertRefused(() -> store.add("ordres", 1), "no row");
+      assertRefused(() -> store.compareAndSet(SEGMENTS, "ordres", 0, 1), "no row");
+      assertThat(store.definitions()).isEmpty();
+      assertThat(store.readAll(SEGMENTS)).containsOnlyKeys("orders");
+    }
+  }
+
+  @Test
+  void replicaThatLacksTheLeafSettingIsRefused() {
+    createLeafTable();
+    IdGenerator.Builder orders = builder(server().url()).name("orders").strategy("segment");
+    try (IdGenerator lacking = orders.build();
+        IdGenerator onLeaf = orders.set(LEAF[0], LEAF[1]).build()) {
+      assertThat(onLeaf.next()).isEqualTo(1000);
+      assertThatThrownBy(lacking::next).hasMessageContaining("store-leaf-table");
+    }
+  }
+
+  final JdbcTemplate sql() {
+    return new JdbcTemplate(new DriverManagerDataSource(server().url()));
+  }
+
+  final long addAs(String user, String password) {
+    try (Store store =
+        provider()
+            .open(
+                settings(
+                    server().url().replaceFirst("(?i)user=\\w+&?", ""),
+                    namespace,
+                    "store-user",
+                    user,
+                    "store-password",
+                    password))) {
+      return store.add("n", 1);
+    }
+  }
+
+  private String urlOf(String user) {
+    return server().url().replaceFirst("(?i)user=\\w+", "user=" + user);
+  }
+
+  private long number(String query) {
+    return sql().queryForObject(query, Long.class);
+  }
+
+  private HikariDataSource pool(int size) {
+    HikariDataSource pool = new HikariDataSource();
+    pool.setJdbcUrl(server().url());
+    pool.setMaximumPoolSize(size);
+    pool.setAutoCommit(false);
+    pool.setConnectionTimeout(600_000);
+    return pool;
+  }
+
+  private void createLeafTable() {
+    sql().execute("DROP TABLE IF EXISTS leaf_alloc");
+    sql()
+        .execute(
+            "CREATE TABLE leaf_alloc (biz_tag VARCHAR(128) PRIMARY KEY, max_id BIGINT NOT NULL, step INT NOT NULL, description VARCHAR(256), update_time TIMESTAMP)");
+    sql().execute("INSERT INTO leaf_alloc (biz_tag, max_id, step) VALUES ('orders', 1000, 10)");
+  }
+
+  /** Leaf raises max_id by the step, reads it in the same transaction, and issues what is below. */
+  private List<Long> leafIds() {
+    try (HikariDataSource pool = pool(1)) {
+      JdbcTemplate leaf = new JdbcTemplate(pool);
+      TransactionTemplate transaction =
+          new TransactionTemplate(new DataSourceTransactionManager(pool));
+      List<Long> ids = new ArrayList<>();
+      for (int i = 0; i < 100; i++) {
+        long end =
+            transaction.execute(
+                status -> {
+                  leaf.update(
+                      "UPDATE leaf_alloc SET max_id = max_id + step WHERE biz_tag = 'orders'");
+                  return leaf.queryForObject(
+                      "SELECT max_id FROM leaf_alloc WHERE biz_tag = 'orders'", Long.class);
+                });
+        LongStream.range(end - 10, end).forEach(ids::add);
+      }
+      return ids;
+    }
+  }
+
+  private static <T> CompletableFuture<T> onNewThread(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, task -> new Thread(task).start());
+  }
+}

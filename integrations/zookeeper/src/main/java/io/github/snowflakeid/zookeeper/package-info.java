@@ -1,0 +1,5 @@
+/** Keeps marks in ZooKeeper. */
+@NullMarked
+package io.github.snowflakeid.zookeeper;
+
+import org.jspecify.annotations.NullMarked;
