@@ -138,7 +138,7 @@ public final class Servers {
     write(
         folder.resolve("zoo.cfg"),
         """
-        dataDir=./
+        dataDir=%s
         clientPortAddress=127.0.0.1
         clientPort=%d
         tickTime=500
@@ -146,7 +146,7 @@ public final class Servers {
         preAllocSize=1024
         admin.enableServer=false
         %s"""
-            .formatted(port, more));
+            .formatted(folder, port, more));
     return new Server(
         port,
         folder,

@@ -3,8 +3,10 @@ package io.github.snowflakeid.jdbc;
 import static io.github.snowflakeid.store.Store.SEGMENTS;
 import static io.github.snowflakeid.testing.StoreChecks.SECRET;
 import static io.github.snowflakeid.testing.StoreChecks.assertRefused;
+import static io.github.snowflakeid.testing.StoreChecks.assertUnavailable;
 import static io.github.snowflakeid.testing.StoreChecks.eventually;
 import static io.github.snowflakeid.testing.StoreChecks.failureOf;
+import static io.github.snowflakeid.testing.StoreChecks.hasThread;
 import static io.github.snowflakeid.testing.StoreChecks.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,6 +21,7 @@ import io.github.snowflakeid.testing.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -204,6 +207,25 @@ abstract class DatabaseContract extends FleetContract {
           .hasMessageContaining("pool did not answer within 200 ms");
       eventually(
           "nothing waits", () -> pool.getHikariPoolMXBean().getThreadsAwaitingConnection() == 0);
+    }
+  }
+
+  @Test
+  void lockedRowFailsTheCallAndLeavesNoThreadWaiting() throws SQLException {
+    try (Store first = connect(namespace)) {
+      first.add("n", 1);
+    }
+    StoreSettings hasty =
+        new StoreSettings(server().url(), namespace, Duration.ofSeconds(1), Map.of());
+    try (Connection rival = DriverManager.getConnection(server().url());
+        Statement statement = rival.createStatement()) {
+      rival.setAutoCommit(false);
+      statement.executeUpdate("UPDATE snowflakeid_marks SET mark = mark + 1");
+      try (Store store = provider().open(hasty)) {
+        assertUnavailable(() -> store.add("n", 1));
+      }
+      eventually("its thread has ended", () -> !hasThread("snowflakeid-store"));
+      rival.rollback();
     }
   }
 

@@ -1,0 +1,233 @@
+package io.github.snowflakeid.zookeeper;
+
+import static io.github.snowflakeid.store.Store.SEGMENTS;
+import static io.github.snowflakeid.testing.StoreChecks.PATIENT;
+import static io.github.snowflakeid.testing.StoreChecks.SECRET;
+import static io.github.snowflakeid.testing.StoreChecks.assertRefused;
+import static io.github.snowflakeid.testing.StoreChecks.eventually;
+import static io.github.snowflakeid.testing.StoreChecks.hasThread;
+import static io.github.snowflakeid.testing.StoreChecks.settings;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.store.StoreProvider;
+import io.github.snowflakeid.testing.FleetContract;
+import io.github.snowflakeid.testing.Server;
+import io.github.snowflakeid.testing.Servers;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.server.ServerCnxnFactory;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class ZooKeeperIT extends FleetContract {
+  private static final String CLIENT_THREADS = "snowflakeid-store.*";
+  private static Server server;
+
+  @BeforeAll
+  static void start() {
+    server = Servers.zookeeper();
+  }
+
+  @AfterAll
+  static void stop() {
+    Stream.ofNullable(server).forEach(Server::close);
+  }
+
+  @Override
+  protected Server server() {
+    return server;
+  }
+
+  @Override
+  protected StoreProvider provider() {
+    return new ZooKeeperStoreProvider();
+  }
+
+  @Override
+  protected String jars() {
+    return "snowflakeid-zookeeper";
+  }
+
+  @Override
+  protected String classPathJars() {
+    return "(zookeeper|netty|slf4j-api|commons-io|audience-annotations)-.*";
+  }
+
+  @Test
+  void formatOneIsReadAndWrittenUnderTheChroot() throws Exception {
+    String root = "/" + namespace + "/ids/snowflakeid/a%20b/";
+    try (Store store = provider().open(settings(server.url() + "/" + namespace + "/ids", "a b"))) {
+      store.add("a.b", 5);
+      store.define("a.b", "segment");
+      store.compareAndSet("time:41", "7", 0, 1_700_000_000_000L);
+      ZooKeeper admin = admin();
+      assertThat(admin.getData(root + "segment/a%2Eb", false, null))
+          .asString(UTF_8)
+          .isEqualTo("1:5");
+      assertThat(admin.getData(root + "definition/a%2Eb", false, null))
+          .asString(UTF_8)
+          .isEqualTo("1:segment");
+      assertThat(admin.getData(root + "time%3A41/7", false, null))
+          .asString(UTF_8)
+          .isEqualTo("1:1700000000000");
+      admin.create(
+          root + "segment/%E8%AE%A2",
+          "1:500".getBytes(UTF_8),
+          ZooDefs.Ids.OPEN_ACL_UNSAFE,
+          CreateMode.PERSISTENT);
+      admin.close();
+      assertThat(store.readAll(SEGMENTS)).isEqualTo(Map.of("a.b", 5L, "订", 500L));
+    }
+  }
+
+  @Test
+  void newerFormatIsRefusedAndKept() throws Exception {
+    Store store = open(namespace);
+    store.add("n", 5);
+    String path = "/snowflakeid/" + namespace + "/segment/n";
+    ZooKeeper admin = admin();
+    admin.setData(path, "2:5".getBytes(UTF_8), -1);
+    assertRefused(() -> store.add("n", 5), "format 1", "Upgrade");
+    assertRefused(() -> store.readAll(SEGMENTS), "format 1");
+    assertThat(admin.getData(path, false, null)).asString(UTF_8).isEqualTo("2:5");
+    admin.close();
+  }
+
+  @Test
+  void readsCreateNothing() throws Exception {
+    try (Store store = provider().open(settings(server.url() + "/" + namespace, namespace))) {
+      store.read(SEGMENTS, "n");
+      store.readAll(LAYOUT);
+      store.definitions();
+    }
+    ZooKeeper admin = admin();
+    assertThat(admin.exists("/" + namespace, false)).isNull();
+    admin.close();
+  }
+
+  @Test
+  void namespaceBelongsToTheDigestUserWhoMadeIt() {
+    String url = "zookeeper://ids:" + SECRET + "@127.0.0.1:" + server.port();
+    try (Store owner = provider().open(settings(url, namespace));
+        Store mistaken = provider().open(settings(url, namespace, "store-password", SECRET + "x"));
+        Store neighbour = provider().open(settings(url, namespace + "x", "store-user", "other"))) {
+      assertThat(owner.add("n", 1)).isOne();
+      assertRefused(() -> mistaken.add("n", 1), "password");
+      assertRefused(() -> mistaken.compareAndSet(LAYOUT, "7", 0, 1), "password");
+      assertRefused(() -> open(namespace).readAll(SEGMENTS), "privilege");
+      assertThat(owner.readAll(SEGMENTS)).isEqualTo(Map.of("n", 1L));
+      assertThat(neighbour.add("n", 1)).isOne();
+    }
+  }
+
+  @Test
+  void idleStoreHoldsNoThreadAndComesBack() {
+    try (Store store =
+        new ZooKeeperStore(settings(server.url(), namespace), Duration.ofSeconds(3))) {
+      assertThat(store.add("n", 1)).isOne();
+      assertThat(hasThread("snowflakeid-store-SendThread.*")).isTrue();
+      eventually("the client's threads have ended", () -> !hasThread(CLIENT_THREADS));
+      assertThat(store.add("n", 1)).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void expiredSessionCostsNoCall() throws Exception {
+    withServerInThisJvm(
+        (inner, store) -> {
+          assertThat(store.add("n", 1)).isOne();
+          assertThat(List.copyOf(inner.getZKDatabase().getSessionWithTimeOuts().keySet()))
+              .hasSize(1)
+              .allSatisfy(inner::expire);
+          eventually(
+              "the client has learnt of it", () -> !hasThread("snowflakeid-store-SendThread.*"));
+          assertThat(store.add("n", 1)).isEqualTo(2);
+        });
+  }
+
+  @Test
+  void versionThatHasWrappedAroundStillAdmitsOneWriter() throws Exception {
+    withServerInThisJvm(
+        (inner, store) -> {
+          store.add("n", 1);
+          String path = "/snowflakeid/" + namespace + "/segment/n";
+          inner
+              .getZKDatabase()
+              .getDataTree()
+              .setData(path, "1:1".getBytes(UTF_8), -1, inner.getZxid(), 0);
+          Ensemble ensemble =
+              new Ensemble(settings("zookeeper://127.0.0.1:" + inner.getClientPort(), namespace));
+          Tree tree = new Tree(ensemble, namespace);
+          ZooKeeper session = ensemble.connect();
+          Tree.Node read = tree.get(session, SEGMENTS, "n");
+          assertThat(read.stat().getVersion()).isEqualTo(-1);
+          assertThat(tree.replace(session, SEGMENTS, "n", read, "2")).isTrue();
+          assertThat(tree.replace(session, SEGMENTS, "n", read, "2")).isFalse();
+          ensemble.close(session);
+          assertThat(store.add("n", 1)).isEqualTo(3);
+        });
+  }
+
+  @Test
+  void ensembleOutlivesItsLeader() {
+    List<Server> peers = Servers.zookeeperEnsemble();
+    String url =
+        peers.stream()
+            .map(peer -> "127.0.0.1:" + peer.port())
+            .collect(joining(",", "zookeeper://", ""));
+    IdGenerator.Builder tickets = builder(url).strategy("segment").block(1);
+    try (IdGenerator one = tickets.build();
+        IdGenerator other = tickets.timeout(PATIENT.plusSeconds(1)).build()) {
+      List<Long> ids = new ArrayList<>();
+      for (int i = 0; i < 40; i++) {
+        ids.addAll(List.of(one.next(), other.next()));
+        if (i == 20) {
+          assertThat(peers)
+              .filteredOn(peer -> peer.log().contains("leading - broadcast"))
+              .isNotEmpty()
+              .first()
+              .satisfies(Server::kill);
+        }
+      }
+      assertThat(ids).isSorted().doesNotHaveDuplicates();
+    } finally {
+      peers.forEach(Server::close);
+    }
+  }
+
+  private interface Scenario {
+    void run(ZooKeeperServer server, Store store) throws Exception;
+  }
+
+  private void withServerInThisJvm(Scenario scenario) throws Exception {
+    ZooKeeperServer inner = new ZooKeeperServer(folder.toFile(), folder.toFile(), 2000);
+    ServerCnxnFactory factory =
+        ServerCnxnFactory.createFactory(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    factory.startup(inner);
+    try (Store store =
+        provider().open(settings("zookeeper://127.0.0.1:" + factory.getLocalPort(), namespace))) {
+      scenario.run(inner, store);
+    } finally {
+      factory.shutdown();
+    }
+  }
+
+  private ZooKeeper admin() throws Exception {
+    return new Ensemble(settings(server.url(), namespace)).connect();
+  }
+}
