@@ -1,0 +1,5 @@
+module model {
+  requires io.github.snowflakeid;
+
+  exports model;
+}
