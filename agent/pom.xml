@@ -40,6 +40,11 @@
       <artifactId>snowflakeid-annotations</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-console</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -46,7 +46,10 @@ final class Filler extends MethodVisitor implements Opcodes {
   public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
     Step site = nextSite();
     for (Plan plan : plans) {
-      if (plan.replaced.contains(site)) {
+      if (plan.replaced.contains(site) && site.initialized) {
+        read(plan.field);
+        callFill(plan.field, 2);
+      } else if (plan.replaced.contains(site)) {
         callFill(plan.field, 1);
       }
     }

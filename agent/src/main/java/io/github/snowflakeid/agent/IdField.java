@@ -23,6 +23,7 @@ final class IdField extends AnnotationVisitor {
   private final boolean constant;
   String generator = "";
   boolean deferred;
+  private boolean named;
 
   IdField(String owner, String name, String descriptor, int access, boolean constant, int slot) {
     super(Opcodes.ASM9);
@@ -38,6 +39,7 @@ final class IdField extends AnnotationVisitor {
   public void visit(String element, Object value) {
     if (element.equals("value")) {
       generator = ((String) value).strip();
+      named = !value.equals("");
     } else if (element.equals("deferred")) {
       deferred = (Boolean) value;
     }
@@ -64,7 +66,7 @@ final class IdField extends AnnotationVisitor {
           + " Remove the initializer or the final modifier.";
     }
     int length = generator.codePointCount(0, generator.length());
-    if (length > MAX_NAME) {
+    if (length > MAX_NAME || (length == 0 && named)) {
       return this + " has a generator name of " + length + " characters. Use 1 to 128.";
     }
     for (int i = 0; i < generator.length(); i = generator.offsetByCodePoints(i, 1)) {

@@ -36,7 +36,8 @@ final class Step {
   /** Whether {@code super(...)} or {@code this(...)} has returned. */
   boolean initialized;
 
-  private int height;
+  /** The stack slots in use before it. */
+  int height;
 
   /** The local variables and the stack slots that hold {@code this}. */
   private final BitSet locals = new BitSet();

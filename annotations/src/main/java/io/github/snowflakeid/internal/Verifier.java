@@ -3,6 +3,8 @@ package io.github.snowflakeid.internal;
 import io.github.snowflakeid.SnowflakeId;
 import io.github.snowflakeid.SnowflakeIdException;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 
 /** The start-up check behind {@code SnowflakeIds.verify}. */
@@ -13,22 +15,51 @@ public final class Verifier {
     if (entities.length == 0) {
       Generators.getDefault().verify();
     }
+    List<Field> fields = new ArrayList<>();
     for (Class<?> entity : entities) {
-      boolean annotated = false;
-      for (Class<?> type = entity; type != null; type = type.getSuperclass()) {
-        for (Field field : type.getDeclaredFields()) {
-          SnowflakeId annotation = field.getAnnotation(SnowflakeId.class);
-          annotated |= annotation != null;
-          if (annotation != null && field.getType() != UUID.class) {
-            Generators.get(annotation.value()).verify();
-          }
+      fields.addAll(annotatedFields(entity));
+    }
+    // Weaving comes first: a forgotten flag should not wait for a store's timeout.
+    for (Field field : fields) {
+      requireWoven(field);
+    }
+    for (Field field : fields) {
+      if (field.getType() != UUID.class) {
+        Generators.get(field.getAnnotation(SnowflakeId.class).value()).verify();
+      }
+    }
+  }
+
+  private static List<Field> annotatedFields(Class<?> entity) {
+    List<Field> fields = new ArrayList<>();
+    for (Class<?> type = entity; type != null; type = type.getSuperclass()) {
+      for (Field field : type.getDeclaredFields()) {
+        if (field.isAnnotationPresent(SnowflakeId.class)) {
+          fields.add(field);
         }
       }
-      if (!annotated) {
-        throw new SnowflakeIdException(
-            entity.getName()
-                + " has no @SnowflakeId field. Annotate one, or verify another class.");
-      }
+    }
+    if (fields.isEmpty()) {
+      throw new SnowflakeIdException(
+          entity.getName() + " has no @SnowflakeId field. Annotate one, or verify another class.");
+    }
+    return fields;
+  }
+
+  private static void requireWoven(Field field) {
+    String outcome = Weaving.outcome(field.getDeclaringClass());
+    if (outcome != null && !outcome.equals(Weaving.WOVEN)) {
+      throw new SnowflakeIdException(outcome);
+    }
+    if (outcome == null && !field.getAnnotation(SnowflakeId.class).deferred()) {
+      throw new SnowflakeIdException(
+          field.getDeclaringClass().getName()
+              + "."
+              + field.getName()
+              + " stays unset, since its class is not woven: add -javaagent:snowflakeid-agent.jar"
+              + " to the java command, before -jar or the main class, or weave at build time. If"
+              + " generated helpers assign your IDs, call SnowflakeIds.verify() with no class, or"
+              + " mark the field deferred = true.");
     }
   }
 }

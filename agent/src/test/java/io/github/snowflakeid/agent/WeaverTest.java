@@ -1,0 +1,119 @@
+package io.github.snowflakeid.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.snowflakeid.SnowflakeId;
+import io.github.snowflakeid.SnowflakeIdException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import org.junit.jupiter.api.Test;
+
+/** Class files that javac does not write, and files that must stay as they are. */
+class WeaverTest implements Opcodes {
+  record Row(@SnowflakeId(deferred = true) long id) {}
+
+  interface Mentions {
+    String TEXT = "Lio/github/snowflakeid/SnowflakeId;";
+  }
+
+  @Test
+  void theScanFindsOnlyClassesThatNameTheAnnotation() throws IOException {
+    assertThat(Scan.mentionsAnnotation(Sources.fileOf(ShapeCases.Finals.class))).isTrue();
+    assertThat(Scan.mentionsAnnotation(Sources.fileOf(Counting.class))).isFalse();
+    assertThat(Scan.mentionsAnnotation(Sources.fileOf(Math.class))).isFalse();
+  }
+
+  @Test
+  void theScanStepsOverEveryKindOfConstant() {
+    ClassWriter writer = new ClassWriter(0);
+    writer.newConst(1L);
+    writer.newConst(2.0);
+    writer.newConst(3);
+    writer.newConst(4f);
+    writer.newConst("x".repeat(40_000));
+    writer.newMethodType("()V");
+    writer.newHandle(H_INVOKESTATIC, "A", "b", "()V", true);
+    writer.newField("A", "c", "I");
+    assertThat(Scan.mentionsAnnotation(writer.toByteArray())).isFalse();
+
+    writer.newUTF8(Mentions.TEXT);
+    assertThat(Scan.mentionsAnnotation(writer.toByteArray())).isTrue();
+  }
+
+  @Test
+  void theScanSurvivesAFileCutOffAnywhere() throws IOException {
+    byte[] file = Sources.fileOf(Counting.class);
+    for (int length = 0; length < file.length; length++) {
+      assertThat(Scan.mentionsAnnotation(Arrays.copyOf(file, length))).isFalse();
+    }
+  }
+
+  @Test
+  void aClassWithNothingToFillIsLeftByteForByte() throws IOException {
+    assertThat(new Weaver(Sources.fileOf(Mentions.class)).weave()).isNull();
+    assertThat(new Weaver(Sources.fileOf(Scan.class)).weave()).isNull();
+    assertThat(new Weaver(Sources.fileOf(Row.class)).weave()).isNull();
+  }
+
+  @Test
+  void weavingTwiceAddsNothing() throws IOException {
+    byte[] woven = new Weaver(Sources.fileOf(WriteCases.Chain.class)).weave();
+
+    assertThat(new Weaver(woven).weave()).isNull();
+  }
+
+  @Test
+  void aClassFromALaterJavaIsWovenAndKeepsItsVersion() throws IOException {
+    byte[] file = Sources.fileOf(WriteCases.Chain.class);
+    byte[] expected = new Weaver(file).weave();
+    file[7] = expected[7] = (byte) 200;
+
+    assertThat(new Weaver(file).weave()).isEqualTo(expected);
+  }
+
+  @Test
+  void aConstructorThatWouldGrowTooLargeIsRefused() {
+    assertRefused(
+        code -> {
+          for (int i = 0; i < 65_525; i++) {
+            code.visitInsn(NOP);
+          }
+        },
+        "too large");
+  }
+
+  @Test
+  void aConstructorThatOverwritesThisIsRefused() {
+    assertRefused(
+        code -> {
+          code.visitInsn(ACONST_NULL);
+          code.visitVarInsn(ASTORE, 0);
+        },
+        "reuses the variable that holds this");
+  }
+
+  private static void assertRefused(Consumer<MethodVisitor> body, String cause) {
+    ClassWriter writer = new ClassWriter(0);
+    writer.visit(V17, ACC_PUBLIC, "Odd", null, "java/lang/Object", null);
+    writer.visitField(0, "id", "J", null, null).visitAnnotation(Mentions.TEXT, true).visitEnd();
+    MethodVisitor code = writer.visitMethod(ACC_PUBLIC, "<init>", "()V", null, null);
+    code.visitVarInsn(ALOAD, 0);
+    code.visitMethodInsn(INVOKESPECIAL, "java/lang/Object", "<init>", "()V", false);
+    body.accept(code);
+    code.visitInsn(RETURN);
+    code.visitMaxs(1, 1);
+    Weaver weaver = new Weaver(writer.toByteArray());
+
+    assertThatThrownBy(weaver::weave)
+        .isInstanceOf(Refusal.class)
+        .hasMessageContainingAll("Odd.id", cause, "deferred = true");
+    Class<?> failing = new LoaderCases.Loader().define(weaver.failing("the reason"));
+    assertThatThrownBy(() -> failing.getConstructor().newInstance())
+        .hasCause(new SnowflakeIdException("the reason"));
+  }
+}

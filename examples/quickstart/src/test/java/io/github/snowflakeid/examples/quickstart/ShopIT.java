@@ -1,0 +1,43 @@
+package io.github.snowflakeid.examples.quickstart;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.snowflakeid.testing.Child;
+import io.github.snowflakeid.testing.Jvm;
+import io.github.snowflakeid.testing.Machine;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ShopIT {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(ints = {17, 25})
+  void fiveThreadsPrintDistinctIdsWithNoSetting(int jdk) {
+    Child shop = run(Jvm.in(folder).jdk(jdk).agent()).succeeded();
+
+    assertThat(shop.lines())
+        .hasSize(10)
+        .allMatch(
+            l -> l.matches("till-[1-5]  order [1-9]\\d+  time 2\\S+Z  node \\d+  sequence \\d+"))
+        .extracting(line -> line.split(" +", -1)[2])
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void withoutTheAgentItSaysWhatToAdd() {
+    Child shop = run(Jvm.in(folder));
+
+    assertThat(shop.exitCode()).isNotZero();
+    assertThat(shop.out()).isEmpty();
+    assertThat(shop.err()).contains("Order.id", "add -javaagent:snowflakeid-agent.jar");
+  }
+
+  private static Child run(Jvm jvm) {
+    return jvm.classPath(Machine.locationOf(Shop.class), Machine.jar("annotations"))
+        .run(Shop.class.getName());
+  }
+}
