@@ -23,6 +23,7 @@ final class IdField extends AnnotationVisitor {
   private final boolean constant;
   String generator = "";
   boolean deferred;
+  boolean generatedByJpa;
   private boolean named;
 
   IdField(String owner, String name, String descriptor, int access, boolean constant, int slot) {
@@ -64,6 +65,10 @@ final class IdField extends AnnotationVisitor {
       return this
           + " is a constant, so javac copies its value into every reader."
           + " Remove the initializer or the final modifier.";
+    }
+    if (generatedByJpa) {
+      return this
+          + " also has @GeneratedValue, so JPA takes a new entity for a stored one. Remove @GeneratedValue.";
     }
     int length = generator.codePointCount(0, generator.length());
     if (length > MAX_NAME || (length == 0 && named)) {

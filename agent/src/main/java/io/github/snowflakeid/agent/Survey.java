@@ -60,6 +60,9 @@ final class Survey extends ClassVisitor {
     return new FieldVisitor(Opcodes.ASM9) {
       @Override
       public @Nullable AnnotationVisitor visitAnnotation(String annotation, boolean visible) {
+        field.generatedByJpa |=
+            annotation.equals("Ljakarta/persistence/GeneratedValue;")
+                || annotation.equals("Ljavax/persistence/GeneratedValue;");
         if (!Scan.isAnnotation(annotation)) {
           return null;
         }

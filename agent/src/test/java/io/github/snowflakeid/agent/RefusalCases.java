@@ -7,8 +7,8 @@ import io.github.snowflakeid.SnowflakeId;
 import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.SnowflakeIds;
 import java.util.List;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Fields that break a rule. {@link WeavingIT} runs these in a JVM with the agent. */
 class RefusalCases {
@@ -20,7 +20,7 @@ class RefusalCases {
     @SnowflakeId(deferred = true)
     int id;
 
-    Narrow(@Deprecated String text) {
+    Narrow(@TempDir String text) {
       try {
         id = Integer.parseInt(text);
       } catch (NumberFormatException e) {
@@ -84,8 +84,8 @@ class RefusalCases {
         .hasMessageContaining("Constants.ID is static");
   }
 
-  private static void assertRefused(Class<?> type, Supplier<?> constructor, String... words) {
-    for (Runnable use : List.<Runnable>of(constructor::get, () -> SnowflakeIds.verify(type))) {
+  private static void assertRefused(Class<?> type, Runnable constructor, String... words) {
+    for (Runnable use : List.<Runnable>of(constructor, () -> SnowflakeIds.verify(type))) {
       assertThatThrownBy(use::run)
           .isInstanceOf(SnowflakeIdException.class)
           .hasMessageStartingWith(type.getName() + ".id ")

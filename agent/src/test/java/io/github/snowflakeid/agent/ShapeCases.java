@@ -36,6 +36,7 @@ class ShapeCases {
     static final long NOT_A_COMPONENT = 1;
   }
 
+  @SuppressWarnings("ImmutableEnumChecker")
   enum Color {
     RED,
     GREEN {};

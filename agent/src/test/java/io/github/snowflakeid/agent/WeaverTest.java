@@ -9,9 +9,12 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.FieldVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Class files that javac does not write, and files that must stay as they are. */
 class WeaverTest implements Opcodes {
@@ -95,6 +98,19 @@ class WeaverTest implements Opcodes {
           code.visitVarInsn(ASTORE, 0);
         },
         "reuses the variable that holds this");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"jakarta", "javax"})
+  void generatedValueOnTheSameFieldIsRefused(String jpa) {
+    ClassWriter writer = new ClassWriter(0);
+    writer.visit(V17, ACC_PUBLIC, "Row", null, "java/lang/Object", null);
+    FieldVisitor field = writer.visitField(0, "id", "J", null, null);
+    field.visitAnnotation(Mentions.TEXT, true).visitEnd();
+    field.visitAnnotation("L" + jpa + "/persistence/GeneratedValue;", true).visitEnd();
+
+    assertThatThrownBy(new Weaver(writer.toByteArray())::weave)
+        .hasMessageStartingWith("Row.id also has @GeneratedValue");
   }
 
   private static void assertRefused(Consumer<MethodVisitor> body, String cause) {

@@ -74,7 +74,7 @@ class WriteCases {
     }
 
     Chain(String id) {
-      this(id.isEmpty() ? null : Long.valueOf(new StringBuilder(id).toString()));
+      this(id.isEmpty() ? null : Long.valueOf(new StringBuilder(id).reverse().toString()));
     }
   }
 
@@ -82,7 +82,7 @@ class WriteCases {
   void aChainOfConstructorsUsesOneId() {
     assertThat(new Chain("").id).isEqualTo(ids.first());
     assertThat(ids.drawn()).isEqualTo(1);
-    assertThat(new Chain("42").id).isEqualTo(42);
+    assertThat(new Chain("24").id).isEqualTo(42);
   }
 
   @Test
@@ -185,6 +185,7 @@ class WriteCases {
 
     assertThatIllegalArgumentException().isThrownBy(() -> new Order(-1));
     assertThat(ids.drawn()).isZero();
+    assertThat(new Order(0).id).isPositive();
   }
 
   @Test
