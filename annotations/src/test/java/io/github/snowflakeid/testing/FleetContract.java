@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -29,12 +30,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What a store on a server must do beyond the store contract: outlive faults, with real JVMs. */
 public abstract class FleetContract extends StoreContract {
+  /** What a whole class shares. Each starts its own in a BeforeAll method. */
+  protected static Server server;
+
   @TempDir protected Path folder;
 
   private Fleet fleet;
-
-  /** The running server that the whole class shares. */
-  protected abstract Server server();
 
   protected abstract StoreProvider provider();
 
@@ -51,12 +52,20 @@ public abstract class FleetContract extends StoreContract {
 
   @Override
   protected Store connect(String namespace) {
-    return provider().open(settings(server().url(), namespace));
+    return provider().open(settings(server.url(), namespace));
+  }
+
+  @AfterAll
+  static void stopServer() {
+    if (server != null) {
+      server.close();
+      server = null;
+    }
   }
 
   @BeforeEach
   void newFleet() {
-    server().start();
+    server.start();
     fleet = new Fleet(folder, namespace);
   }
 
@@ -111,8 +120,8 @@ public abstract class FleetContract extends StoreContract {
     Fleet.release(survivor);
     assertThat(idle.add("acknowledged", 5)).isEqualTo(5);
     long usedAt = System.nanoTime();
-    server().kill();
-    server().start();
+    server.kill();
+    server.start();
     Fleet.release(newcomer);
     Fleet.awaitMore(survivor);
     fleet.assertNoFailureAndNoDuplicate();
@@ -122,8 +131,8 @@ public abstract class FleetContract extends StoreContract {
 
   @Test
   void fleetThatLosesRepliesIssuesNothingTwice() throws Exception {
-    try (Proxy proxy = new Proxy(server().port())) {
-      Child unlucky = fleet.add(server().url(proxy.port()), "7");
+    try (Proxy proxy = new Proxy(server.port())) {
+      Child unlucky = fleet.add(server.url(proxy.port()), "7");
       Child rival = replica("7");
       Store witness = open(namespace);
       Fleet.release(unlucky);
@@ -142,7 +151,7 @@ public abstract class FleetContract extends StoreContract {
   @Test
   void writeWhoseReplyIsLostFailsAndIsNotRepeated() throws Exception {
     Store witness = open(namespace);
-    try (Proxy proxy = new Proxy(server().port());
+    try (Proxy proxy = new Proxy(server.port());
         Store store = through(proxy, PATIENT)) {
       store.add("n", 10);
       proxy.loseReplyWhen(() -> witness.read(SEGMENTS, "n") > 10);
@@ -156,7 +165,7 @@ public abstract class FleetContract extends StoreContract {
 
   @Test
   void serverThatHangsFailsEachCallerInTimeAndIsReachedAgain() throws Exception {
-    try (Proxy proxy = new Proxy(server().port());
+    try (Proxy proxy = new Proxy(server.port());
         Store store = through(proxy, Duration.ofSeconds(1))) {
       eventually("it answers", () -> answers(store));
       proxy.hang(true);
@@ -187,8 +196,8 @@ public abstract class FleetContract extends StoreContract {
     for (int node = 0; node < 1000; node++) {
       store.compareAndSet(LAYOUT, "" + node, 0, tomorrow);
     }
-    try (Proxy proxy = new Proxy(server().port());
-        IdGenerator ids = builder(server().url(proxy.port())).build()) {
+    try (Proxy proxy = new Proxy(server.port());
+        IdGenerator ids = builder(server.url(proxy.port())).build()) {
       assertThat(ids.layout().decode(ids.next()).node()).isBetween(1000L, 1023L);
       assertThat(proxy.roundTrips()).as("with logging in and the definition").isBetween(1, 99);
     }
@@ -196,7 +205,7 @@ public abstract class FleetContract extends StoreContract {
 
   @Test
   void ticketsAreInOrderAcrossClients() {
-    IdGenerator.Builder tickets = builder(server().url()).strategy("segment").block(1);
+    IdGenerator.Builder tickets = builder(server.url()).strategy("segment").block(1);
     try (IdGenerator one = tickets.build();
         IdGenerator other = tickets.timeout(PATIENT.plusSeconds(1)).build()) {
       assertThat(List.of(one.next(), other.next(), other.next(), one.next()))
@@ -211,7 +220,7 @@ public abstract class FleetContract extends StoreContract {
     Map.of("strategy", "segment", "layout", "time:41,node:2,sequence:20", "epoch", "2020-01-01")
         .forEach(
             (key, value) -> {
-              try (IdGenerator ids = builder(server().url()).set(key, value).build()) {
+              try (IdGenerator ids = builder(server.url()).set(key, value).build()) {
                 assertThatThrownBy(ids::next).hasMessageContainingAll("remembers", LAYOUT);
               }
             });
@@ -221,8 +230,8 @@ public abstract class FleetContract extends StoreContract {
 
   @Test
   void closeFreesTheConnectionAndEveryThread() throws Exception {
-    try (Proxy proxy = new Proxy(server().port())) {
-      try (IdGenerator ids = builder(server().url(proxy.port())).build()) {
+    try (Proxy proxy = new Proxy(server.port())) {
+      try (IdGenerator ids = builder(server.url(proxy.port())).build()) {
         ids.next();
         assertThat(proxy.connections()).isOne();
         assertThat(hasThread("snowflakeid-store")).isTrue();
@@ -239,7 +248,7 @@ public abstract class FleetContract extends StoreContract {
     Jvm jvm =
         Jvm.in(folder)
             .options("-cp", classes, "-p", modules, "--add-modules", "io.github.snowflakeid");
-    Fleet.release(fleet.add(jvm, server().url(), "auto"));
+    Fleet.release(fleet.add(jvm, server.url(), "auto"));
     fleet.assertNoFailureAndNoDuplicate();
   }
 
@@ -254,12 +263,12 @@ public abstract class FleetContract extends StoreContract {
   }
 
   private Child replica(String node) {
-    return fleet.add(server().url(), node);
+    return fleet.add(server.url(), node);
   }
 
   private Store through(Proxy proxy, Duration timeout) {
     return provider()
-        .open(new StoreSettings(server().url(proxy.port()), namespace, timeout, Map.of()));
+        .open(new StoreSettings(server.url(proxy.port()), namespace, timeout, Map.of()));
   }
 
   private static boolean answers(Store store) {

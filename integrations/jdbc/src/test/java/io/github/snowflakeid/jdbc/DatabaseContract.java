@@ -161,7 +161,7 @@ abstract class DatabaseContract extends FleetContract {
 
   @Test
   void borrowedConnectionGoesBackAsItCame() throws SQLException {
-    try (Connection connection = DriverManager.getConnection(server().url());
+    try (Connection connection = DriverManager.getConnection(server.url());
         Store store =
             JdbcStoreProvider.of(new SingleConnectionDataSource(connection, true))
                 .open(settings("", namespace))) {
@@ -216,8 +216,8 @@ abstract class DatabaseContract extends FleetContract {
       first.add("n", 1);
     }
     StoreSettings hasty =
-        new StoreSettings(server().url(), namespace, Duration.ofSeconds(1), Map.of());
-    try (Connection rival = DriverManager.getConnection(server().url());
+        new StoreSettings(server.url(), namespace, Duration.ofSeconds(1), Map.of());
+    try (Connection rival = DriverManager.getConnection(server.url());
         Statement statement = rival.createStatement()) {
       rival.setAutoCommit(false);
       statement.executeUpdate("UPDATE snowflakeid_marks SET mark = mark + 1");
@@ -231,8 +231,8 @@ abstract class DatabaseContract extends FleetContract {
 
   @Test
   void ticketTakesOneRoundTrip() throws Exception {
-    try (Proxy proxy = new Proxy(server().port());
-        Store store = provider().open(settings(server().url(proxy.port()), namespace))) {
+    try (Proxy proxy = new Proxy(server.port());
+        Store store = provider().open(settings(server.url(proxy.port()), namespace))) {
       int fewest = Integer.MAX_VALUE;
       for (int i = 0; i < 20; i++) {
         int before = proxy.roundTrips();
@@ -250,7 +250,7 @@ abstract class DatabaseContract extends FleetContract {
     CompletableFuture<List<Long>> leaf = onNewThread(this::leafIds);
     List<Long> ids = new ArrayList<>();
     try (IdGenerator ours =
-        builder(server().url())
+        builder(server.url())
             .name("orders")
             .strategy("segment")
             .block(3)
@@ -271,8 +271,8 @@ abstract class DatabaseContract extends FleetContract {
   @Test
   void leafMarkIsOneBelowMaxIdInEveryNamespace() {
     createLeafTable();
-    try (Store store = provider().open(settings(server().url(), namespace, LEAF));
-        Store other = provider().open(settings(server().url(), namespace + "x", LEAF))) {
+    try (Store store = provider().open(settings(server.url(), namespace, LEAF));
+        Store other = provider().open(settings(server.url(), namespace + "x", LEAF))) {
       assertThat(store.readAll(SEGMENTS)).isEqualTo(Map.of("orders", 999L));
       assertThat(store.compareAndSet(SEGMENTS, "orders", 1000, 2000)).isFalse();
       assertThat(store.compareAndSet(SEGMENTS, "orders", 999, 2000)).isTrue();
@@ -290,7 +290,7 @@ abstract class DatabaseContract extends FleetContract {
   @Test
   void nameThatLeafDoesNotKnowIsRefusedAndChangesNothing() {
     createLeafTable();
-    try (Store store = provider().open(settings(server().url(), namespace, LEAF))) {
+    try (Store store = provider().open(settings(server.url(), namespace, LEAF))) {
       assertRefused(() -> store.define("ordres", "segment"), "no row", "ordres");
       assertRefused(() -> store.add("ordres", 1), "no row");
       assertRefused(() -> store.compareAndSet(SEGMENTS, "ordres", 0, 1), "no row");
@@ -302,7 +302,7 @@ abstract class DatabaseContract extends FleetContract {
   @Test
   void replicaThatLacksTheLeafSettingIsRefused() {
     createLeafTable();
-    IdGenerator.Builder orders = builder(server().url()).name("orders").strategy("segment");
+    IdGenerator.Builder orders = builder(server.url()).name("orders").strategy("segment");
     try (IdGenerator lacking = orders.build();
         IdGenerator onLeaf = orders.set(LEAF[0], LEAF[1]).build()) {
       assertThat(onLeaf.next()).isEqualTo(1000);
@@ -311,7 +311,7 @@ abstract class DatabaseContract extends FleetContract {
   }
 
   final JdbcTemplate sql() {
-    return new JdbcTemplate(new DriverManagerDataSource(server().url()));
+    return new JdbcTemplate(new DriverManagerDataSource(server.url()));
   }
 
   final long addAs(String user, String password) {
@@ -319,7 +319,7 @@ abstract class DatabaseContract extends FleetContract {
         provider()
             .open(
                 settings(
-                    server().url().replaceFirst("(?i)user=\\w+&?", ""),
+                    server.url().replaceFirst("(?i)user=\\w+&?", ""),
                     namespace,
                     "store-user",
                     user,
@@ -330,7 +330,7 @@ abstract class DatabaseContract extends FleetContract {
   }
 
   private String urlOf(String user) {
-    return server().url().replaceFirst("(?i)user=\\w+", "user=" + user);
+    return server.url().replaceFirst("(?i)user=\\w+", "user=" + user);
   }
 
   private long number(String query) {
@@ -339,7 +339,7 @@ abstract class DatabaseContract extends FleetContract {
 
   private HikariDataSource pool(int size) {
     HikariDataSource pool = new HikariDataSource();
-    pool.setJdbcUrl(server().url());
+    pool.setJdbcUrl(server.url());
     pool.setMaximumPoolSize(size);
     pool.setAutoCommit(false);
     pool.setConnectionTimeout(600_000);

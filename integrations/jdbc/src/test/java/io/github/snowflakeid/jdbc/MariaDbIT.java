@@ -4,29 +4,15 @@ import static io.github.snowflakeid.testing.StoreChecks.assertRefused;
 import static io.github.snowflakeid.testing.StoreChecks.settings;
 
 import io.github.snowflakeid.store.Store;
-import io.github.snowflakeid.testing.Server;
 import io.github.snowflakeid.testing.Servers;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class MariaDbIT extends MySqlContract {
-  private static Server server;
 
   @BeforeAll
   static void start() {
     server = Servers.mariadb();
-  }
-
-  @AfterAll
-  static void stop() {
-    Stream.ofNullable(server).forEach(Server::close);
-  }
-
-  @Override
-  protected Server server() {
-    return server;
   }
 
   @Test

@@ -37,7 +37,7 @@ abstract class MySqlContract extends DatabaseContract {
   @Test
   void serverThatDoesNotFlushItsCommitsGetsAWarning() {
     // A process warns once, so the two servers get different values.
-    int value = server().url().contains("mariadb") ? 0 : 2;
+    int value = server.url().contains("mariadb") ? 0 : 2;
     sql().execute("SET GLOBAL innodb_flush_log_at_trx_commit = " + value);
     try (Logs logs = new Logs()) {
       open(namespace).add("n", 1);

@@ -8,32 +8,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.testing.Logs;
-import io.github.snowflakeid.testing.Server;
 import io.github.snowflakeid.testing.Servers;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class PostgresIT extends DatabaseContract {
-  private static Server server;
 
   @BeforeAll
   static void start() {
     // Commits that the store did not force to disk would be lost when the server is killed.
     server = Servers.postgres("--synchronous_commit=off", "--wal_writer_delay=10s");
-  }
-
-  @AfterAll
-  static void stop() {
-    Stream.ofNullable(server).forEach(Server::close);
-  }
-
-  @Override
-  protected Server server() {
-    return server;
   }
 
   @Override

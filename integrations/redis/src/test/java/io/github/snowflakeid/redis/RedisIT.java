@@ -24,7 +24,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,21 +31,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 
 class RedisIT extends FleetContract {
-  private static Server server;
 
   @BeforeAll
   static void start() {
     server = Servers.redis();
-  }
-
-  @AfterAll
-  static void stop() {
-    Stream.ofNullable(server).forEach(Server::close);
-  }
-
-  @Override
-  protected Server server() {
-    return server;
   }
 
   @Override

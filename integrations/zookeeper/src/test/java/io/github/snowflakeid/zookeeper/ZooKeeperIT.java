@@ -23,33 +23,20 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.server.ServerCnxnFactory;
 import org.apache.zookeeper.server.ZooKeeperServer;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class ZooKeeperIT extends FleetContract {
   private static final String CLIENT_THREADS = "snowflakeid-store.*";
-  private static Server server;
 
   @BeforeAll
   static void start() {
     server = Servers.zookeeper();
-  }
-
-  @AfterAll
-  static void stop() {
-    Stream.ofNullable(server).forEach(Server::close);
-  }
-
-  @Override
-  protected Server server() {
-    return server;
   }
 
   @Override
