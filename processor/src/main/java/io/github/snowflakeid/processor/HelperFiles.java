@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import javax.annotation.processing.Filer;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
@@ -82,6 +83,7 @@ final class HelperFiles {
     Set<String> members =
         type.getEnclosedElements().stream()
             .filter(member -> !Model.has(member, Modifier.PRIVATE))
+            .filter(member -> member.getKind() != ElementKind.STATIC_INIT)
             .map(HelperFiles::shapeOf)
             .collect(toSet());
     return Model.has(type, Modifier.FINAL) && members.equals(Set.of("assign", "reassign"));
