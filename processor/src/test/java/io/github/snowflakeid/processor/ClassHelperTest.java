@@ -1,8 +1,8 @@
 package io.github.snowflakeid.processor;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -77,7 +77,9 @@ class ClassHelperTest {
     assertThat(
             build
                 .keep(build.compile("package shop; final class Order extends lib.Base {}"))
-                .run("return OrderIds.reassign(OrderIds.assign(new Order()));", "package shop; class Other {}"))
+                .run(
+                    "return OrderIds.reassign(OrderIds.assign(new Order()));",
+                    "package shop; class Other {}"))
         .isEqualTo("[5, 6, 7, 8]");
   }
 
@@ -127,7 +129,9 @@ class ClassHelperTest {
   void fieldThatASuperclassGainsAfterCompilationIsFilled() throws Exception {
     build
         .withCompiled("class Base {}")
-        .run("return OrderIds.assign(new Order());", "final class Order extends Base { @SnowflakeId long id; }");
+        .run(
+            "return OrderIds.assign(new Order());",
+            "final class Order extends Base { @SnowflakeId long id; }");
     build.withCompiled(
         "class Base { @SnowflakeId(\"late\") private long late; public String toString() { return \"late \" + late; } }");
     assertThat(build.call("Check")).isEqualTo("late 1");
@@ -139,7 +143,9 @@ class ClassHelperTest {
     assertThatThrownBy(
             () ->
                 build.run(
-                    "class Local extends Order { @SnowflakeId " + type + " bad; } return OrderIds.assign(new Local());",
+                    "class Local extends Order { @SnowflakeId "
+                        + type
+                        + " bad; } return OrderIds.assign(new Local());",
                     "class Order { @SnowflakeId long id; }"))
         .cause()
         .hasMessageContaining("Local.bad cannot hold an ID");
@@ -184,7 +190,8 @@ class ClassHelperTest {
     assertThat(build.compile(outer).generatedSourceFiles())
         .singleElement()
         .matches(file -> file.getName().endsWith("/Outer_ShownIds.java"));
-    assertThat(build.run("return Outer_ShownIds.assign(new Outer.Shown<>());", outer)).isEqualTo("id 1");
+    assertThat(build.run("return Outer_ShownIds.assign(new Outer.Shown<>());", outer))
+        .isEqualTo("id 1");
   }
 
   @Test
@@ -218,7 +225,8 @@ class ClassHelperTest {
   void classesMayHaveNamesThatHelpersUse(String pack) throws Exception {
     List<String> names = List.of("T", "Ids", "Field", "Map", "Module", "Class", "Long", "Override");
     String body = " { @SnowflakeId private long a; @SnowflakeId java.lang.Long $b; }";
-    String calls = names.stream().map(n -> n + "Ids.reassign(new " + n + "()).$b").collect(joining(","));
+    String calls =
+        names.stream().map(n -> n + "Ids.reassign(new " + n + "()).$b").collect(joining(","));
     assertThat(
             build.run(
                 "return List.of(" + calls + ");",
@@ -233,7 +241,9 @@ class ClassHelperTest {
     assertThat(Build.sourceOf(build.compile(order), "Order$Ids")).matches("\\p{ASCII}+");
     assertThat(
             build.run(
-                "SnowflakeIds.generator(" + literal + ").next(); return Order$Ids.assign(new Order$()).id;",
+                "SnowflakeIds.generator("
+                    + literal
+                    + ").next(); return Order$Ids.assign(new Order$()).id;",
                 order))
         .isEqualTo("2");
   }

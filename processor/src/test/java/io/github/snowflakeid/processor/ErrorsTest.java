@@ -65,7 +65,10 @@ class ErrorsTest {
 
   @Test
   void badFieldOfACompiledSuperclassIsReportedOnTheSubclass() throws IOException {
-    assertThat(build.withCompiled("class Base { @SnowflakeId int id; }").diagnose("class Order extends Base {}"))
+    assertThat(
+            build
+                .withCompiled("class Base { @SnowflakeId int id; }")
+                .diagnose("class Order extends Base {}"))
         .singleElement()
         .asString()
         .startsWith("Order.java:1 ERROR Base.id has the type int");
@@ -73,7 +76,9 @@ class ErrorsTest {
 
   @Test
   void missingAndCyclicTypesAreLeftToTheCompiler() {
-    assertThat(build.diagnose("class A extends Missing { @SnowflakeId Absent id; @SnowflakeId(NONE) long x; }"))
+    assertThat(
+            build.diagnose(
+                "class A extends Missing { @SnowflakeId Absent id; @SnowflakeId(NONE) long x; }"))
         .hasSize(3)
         .allMatch(error -> error.contains("cannot find symbol"));
     assertThat(build.diagnose("class B extends B { @SnowflakeId long id; }"))
@@ -84,7 +89,10 @@ class ErrorsTest {
 
   @Test
   void compiledClassWithTheHelpersNameIsNotOverwritten() throws IOException {
-    assertThat(build.withCompiled("final class OrderIds { static void assign(long id) {} }").diagnose(ORDER))
+    assertThat(
+            build
+                .withCompiled("final class OrderIds { static void assign(long id) {} }")
+                .diagnose(ORDER))
         .singleElement()
         .asString()
         .contains("that name is taken");
@@ -96,7 +104,9 @@ class ErrorsTest {
     assertThat(
             build
                 .keep(build.compile(earlier))
-                .run("return OrderIds.assign(new Order()).key;", "class Order { @SnowflakeId long key; }"))
+                .run(
+                    "return OrderIds.assign(new Order()).key;",
+                    "class Order { @SnowflakeId long key; }"))
         .isEqualTo("1");
   }
 

@@ -23,6 +23,7 @@ class GeneratedSourceTest {
                 "package shop; public record Paid(@SnowflakeId(\"payments\") long id, int cents) {}");
     assertThat(Build.sourceOf(compilation, "shop." + helper))
         .isEqualToNormalizingNewlines(
-            Files.readString(Machine.projectFile("processor/src/test/resources/" + helper + ".txt")));
+            Files.readString(
+                Machine.projectFile("processor/src/test/resources/" + helper + ".txt")));
   }
 }

@@ -41,7 +41,8 @@ class GradleIT {
     write("record Paid(@SnowflakeId long id) {}");
     write("class Doomed { @SnowflakeId long id; }");
     assertThat(compile())
-        .containsExactly("Doomed", "DoomedIds", "Gift", "GiftIds", "Order", "OrderIds", "Paid", "PaidIds");
+        .containsExactly(
+            "Doomed", "DoomedIds", "Gift", "GiftIds", "Order", "OrderIds", "Paid", "PaidIds");
 
     // Lombok is first on the path, and claims the only annotation of this compilation.
     write("@lombok.Getter class Gift extends Order { private String note; }");
@@ -63,7 +64,13 @@ class GradleIT {
                 """));
     Path core = Machine.jar("annotations");
     check.javac("-cp", Project.path(core, classes())).succeeded();
-    assertThat(check.java().classPath(core, classes(), check.classes()).run("Main").succeeded().lines())
+    assertThat(
+            check
+                .java()
+                .classPath(core, classes(), check.classes())
+                .run("Main")
+                .succeeded()
+                .lines())
         .containsExactly("1 2");
   }
 
@@ -104,6 +111,9 @@ class GradleIT {
   }
 
   private List<Path> classFiles() {
-    return Stream.ofNullable(classes().toFile().listFiles()).flatMap(Arrays::stream).map(File::toPath).toList();
+    return Stream.ofNullable(classes().toFile().listFiles())
+        .flatMap(Arrays::stream)
+        .map(File::toPath)
+        .toList();
   }
 }

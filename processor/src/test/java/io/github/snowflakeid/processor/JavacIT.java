@@ -100,7 +100,8 @@ class JavacIT {
             folder,
             jdk,
             "@lombok.Getter class Gift extends Order { private String note = \"hi\"; }",
-            Project.main("Gift g = GiftIds.assign(new Gift()); System.out.println(g.id() + g.getNote());"));
+            Project.main(
+                "Gift g = GiftIds.assign(new Gift()); System.out.println(g.id() + g.getNote());"));
     withLombok(project, true, core, base.classes()).succeeded();
     assertThat(project.run(project.java())).containsExactly("1hi");
     assertThat(project.classes().resolve("OrderIds.java")).doesNotExist();
@@ -113,14 +114,16 @@ class JavacIT {
             folder,
             17,
             ORDER,
-            Project.main("lombok.val order = OrderIds.assign(new Order()); System.out.println(order.id());"));
+            Project.main(
+                "lombok.val order = OrderIds.assign(new Order()); System.out.println(order.id());"));
     withLombok(project, false, core).succeeded();
     assertThat(project.run(project.java())).containsExactly("1");
   }
 
   @Test
   void fieldThatLombokMakesAConstantIsRefused() {
-    Project project = new Project(folder, 17, "@lombok.Value class Money { @SnowflakeId long id = 0; }");
+    Project project =
+        new Project(folder, 17, "@lombok.Value class Money { @SnowflakeId long id = 0; }");
     assertThat(withLombok(project, false, core).err()).contains("Money.id is a constant");
   }
 

@@ -47,7 +47,8 @@ final class Project {
   Child javac(Object... options) {
     List<String> command = new ArrayList<>();
     command.add(Machine.jdk(jdk).resolve("bin/javac").toString());
-    command.addAll(List.of("-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-encoding", "UTF-8"));
+    command.addAll(
+        List.of("-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-encoding", "UTF-8"));
     command.addAll(List.of("-d", classes().toString()));
     Arrays.stream(options).map(Object::toString).forEach(command::add);
     command.addAll(files);

@@ -1,6 +1,5 @@
 package io.github.snowflakeid.processor;
 
-
 import com.google.testing.compile.JavaFileObjects;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,7 +22,8 @@ record Source(String name, String text) {
     String name = CLASS.matcher(code).results().findFirst().orElseThrow().group(1);
     Matcher pack = PACKAGE.matcher(code);
     return pack.find()
-        ? new Source(pack.group(1) + "." + name, pack.group() + IMPORTS + code.substring(pack.end()))
+        ? new Source(
+            pack.group(1) + "." + name, pack.group() + IMPORTS + code.substring(pack.end()))
         : new Source(name, IMPORTS + code);
   }
 

@@ -49,7 +49,8 @@ class WarningsTest {
                     """);
     assertThat(lines(warnings)).containsExactly(2, 3, 4, 5, 6);
     assertThat(warnings)
-        .allMatch(text -> text.contains("deferred = true") && text.contains("\"snowflakeid:merge\""));
+        .allMatch(
+            text -> text.contains("deferred = true") && text.contains("\"snowflakeid:merge\""));
   }
 
   @Test

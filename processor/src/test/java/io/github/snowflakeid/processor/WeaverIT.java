@@ -60,7 +60,8 @@ class WeaverIT {
     Project project = new Project(folder, 17, sources.toArray(String[]::new));
     String path = Project.path(core, Build.library("jakarta.persistence-api"));
 
-    String byProcessor = project.javac("-cp", path, "-processorpath", Machine.jar("processor")).err();
+    String byProcessor =
+        project.javac("-cp", path, "-processorpath", Machine.jar("processor")).err();
     project.javac("-cp", path, "-proc:none").succeeded();
     String byWeaver = String.join("\n", project.run(project.java().agent()));
 
@@ -103,6 +104,12 @@ class WeaverIT {
     project.javac("-cp", core, "-processorpath", Machine.jar("processor")).succeeded();
     assertThat(project.run(project.java().agent()))
         .containsExactly(
-            "1 1 null", "2 2 1", "3 3 2", "Paid[id=1, d=1]", "Paid[id=2, d=2]", "Paid[id=3, d=3]", "4");
+            "1 1 null",
+            "2 2 1",
+            "3 3 2",
+            "Paid[id=1, d=1]",
+            "Paid[id=2, d=2]",
+            "Paid[id=3, d=3]",
+            "4");
   }
 }
