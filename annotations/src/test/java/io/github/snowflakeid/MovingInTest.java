@@ -30,7 +30,7 @@ class MovingInTest {
     assertSideBySide("mybatis-plus", "512-1023", () -> old.nextId(this));
   }
 
-  /** Leaf publishes no jar, so its worker 511 is the formula from its source. */
+  /** Worker 511, by the formula in the source of Leaf. */
   @Test
   void leafWorkersRunBesideTheUpperNodes() {
     assertSideBySide(
@@ -39,7 +39,7 @@ class MovingInTest {
         () -> ((System.currentTimeMillis() - 1288834974657L) << 22) | (511 << 12));
   }
 
-  /** Nor does UidGenerator, whose worker numbers grow by one with each start. */
+  /** By the formula in the source of UidGenerator, whose workers count up with each start. */
   @Test
   void uidGeneratorWorkersRunBesideTheTopNodes() {
     assertSideBySide(

@@ -35,7 +35,7 @@ public final class Config {
     this.settings = settings;
     this.provider = provider;
     segment = isSegment(settings.get("strategy"));
-    layout = layout(settings);
+    layout = BitLayout.of(settings);
     nodes = Nodes.of(settings, layout);
     start = number("start", segment ? Long.MAX_VALUE : layout.lastId());
     block = number("block", 1L << 40);
@@ -105,20 +105,6 @@ public final class Config {
       return true;
     }
     throw strategy.but("it must be snowflake or segment.");
-  }
-
-  private static BitLayout layout(Settings settings) {
-    Setting fields = settings.get("layout");
-    Setting epoch = settings.get("epoch");
-    Setting tick = settings.get("tick");
-    BitLayout layout =
-        fields == null
-            ? BitLayout.parse("", "twitter")
-            : BitLayout.parse(fields.label(), fields.text());
-    if (epoch != null) {
-      layout = layout.withEpoch(epoch);
-    }
-    return tick == null ? layout : layout.withTick(tick);
   }
 
   private long number(String key, long max) {
