@@ -1,0 +1,123 @@
+package io.github.snowflakeid.cli;
+
+import io.github.snowflakeid.Layout;
+import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.internal.BitLayout;
+import io.github.snowflakeid.internal.Config;
+import io.github.snowflakeid.internal.DefaultStore;
+import io.github.snowflakeid.internal.Setting;
+import io.github.snowflakeid.internal.Settings;
+import io.github.snowflakeid.internal.Stores;
+import io.github.snowflakeid.internal.Text;
+import io.github.snowflakeid.store.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What one namespace of a store holds, as an operator sees it. */
+final class Marks implements AutoCloseable {
+  private static final Pattern SNOWFLAKE =
+      Pattern.compile("snowflake (.*),epoch:(\\d+),tick:(\\d+)");
+
+  final Config config;
+
+  private final Settings settings;
+  private final Store store;
+
+  Marks(Settings settings) {
+    this.settings = settings;
+    config = config(settings);
+    store = Stores.open(config);
+  }
+
+  /** The library would advise adding MySQL's driver, which nobody can do to this jar. */
+  static Config config(Settings settings) {
+    Setting url = settings.get("store");
+    if (url != null
+        && url.text().matches("(?is)jdbc:mysql:.*")
+        && !url.text().contains("permitMysqlScheme")) {
+      throw new SnowflakeIdException(
+          url.label()
+              + " is a jdbc:mysql: URL, but the command line reaches MySQL through MariaDB's driver."
+              + " Begin it with jdbc:mariadb: and use that driver's options, such as"
+              + " sslMode=verify-full.");
+    }
+    return new Config(settings, null);
+  }
+
+  /** Names the namespace and the store. A URL may hold a password, so only its kind is shown. */
+  String place() {
+    Setting url = settings.get("store");
+    Setting namespace = settings.get("namespace");
+    return "namespace "
+        + Text.show(namespace == null ? "default" : namespace.text())
+        + (url == null
+            ? " in the default folder, " + Text.show(DefaultStore.folder().getPath())
+            : " in the " + url.text().split(":", 2)[0].toLowerCase(Locale.ROOT) + " store");
+  }
+
+  NavigableMap<String, String> definitions() {
+    return new TreeMap<>(store.definitions());
+  }
+
+  /** The layouts that the store remembers, and the configured one. */
+  Set<BitLayout> layouts() {
+    Set<BitLayout> layouts = new TreeSet<>(Comparator.comparing(BitLayout::toString));
+    if (!config.segment) {
+      layouts.add(config.layout);
+    }
+    for (String definition : store.definitions().values()) {
+      Matcher parts = SNOWFLAKE.matcher(definition);
+      if (parts.matches()) {
+        layouts.add(
+            (BitLayout)
+                Layout.of(parts.group(1))
+                    .withEpoch(Instant.ofEpochMilli(Long.parseLong(parts.group(2))))
+                    .withTick(Duration.ofMillis(Long.parseLong(parts.group(3)))));
+      }
+    }
+    return layouts;
+  }
+
+  /** When each node's reserved time ends, in Unix milliseconds. */
+  NavigableMap<Long, Long> nodes(Layout layout) {
+    NavigableMap<Long, Long> nodes = new TreeMap<>();
+    store.readAll(layout.toString()).forEach((node, mark) -> nodes.put(Long.valueOf(node), mark));
+    return nodes;
+  }
+
+  /** Each counter's last reserved number, with 0 for a segment that has reserved nothing. */
+  NavigableMap<String, Long> counters() {
+    NavigableMap<String, Long> counters = new TreeMap<>(store.readAll(Store.SEGMENTS));
+    store
+        .definitions()
+        .forEach(
+            (name, definition) -> {
+              if (definition.equals("segment")) {
+                counters.putIfAbsent(name, 0L);
+              }
+            });
+    return counters;
+  }
+
+  /** Raises a mark to the target unless it is there, and returns what it was. */
+  long raise(String space, String name, long seen, long target) {
+    long mark = seen;
+    while (mark < target && !store.compareAndSet(space, name, mark, target)) {
+      mark = store.read(space, name);
+    }
+    return mark;
+  }
+
+  @Override
+  public void close() {
+    Stores.release(store);
+  }
+}

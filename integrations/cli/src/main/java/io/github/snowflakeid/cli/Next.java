@@ -1,0 +1,47 @@
+package io.github.snowflakeid.cli;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.SnowflakeIds;
+import io.github.snowflakeid.internal.Generator;
+import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.Setting;
+import io.github.snowflakeid.internal.Settings;
+import java.io.IOException;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "next", description = "Issue new IDs, reserved in the store like any others.")
+final class Next extends Action {
+  @Option(
+      names = {"-n", "--count"},
+      paramLabel = "COUNT",
+      description = "How many. The default is 1.")
+  String count = "1";
+
+  @Option(names = "--uuid", description = "Issue version 7 UUIDs, which need no store.")
+  boolean uuid;
+
+  @Override
+  void run(Terminal terminal, Settings settings) throws IOException {
+    String digits = Pasted.withoutGroups(count);
+    if (!digits.matches("\\d{1,18}")) {
+      throw new Setting("-n", count, 0).but("it must be a whole number, 0 or more.");
+    }
+    long total = Long.parseLong(digits);
+    Rows rows = new Rows(terminal, json, "id").bare("id");
+    if (uuid) {
+      issue(total, SnowflakeIds::nextUuid, rows);
+      return;
+    }
+    try (IdGenerator ids = Generator.create(Marks.config(settings), Platform.SYSTEM)) {
+      issue(total, ids::next, rows);
+    }
+  }
+
+  private static void issue(long total, Supplier<Object> ids, Rows rows) throws IOException {
+    for (long i = 0; i < total; i++) {
+      rows.add(ids.get().toString());
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.github.snowflakeid.cli;
+
+import io.github.snowflakeid.internal.Keys;
+import io.github.snowflakeid.internal.Setting;
+import io.github.snowflakeid.internal.Settings;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
+
+/** Makes each of the library's settings an option, which wins over properties and variables. */
+final class SettingOptions {
+  private record Help(String label, String text, String commands) {}
+
+  private static final String STORE_USERS = "next status raise";
+  private static final String LAYOUT_USERS = "decode range " + STORE_USERS;
+
+  /** The options that a command's help lists. The others work too. */
+  private static final Map<String, Help> LISTED =
+      Map.of(
+          "layout",
+          new Help(
+              "NAME",
+              "twitter (the default), discord, baidu, baidu-default, cosid, tsid, sonyflake, js53,"
+                  + " or fields such as time:41,node:2,sequence:20.",
+              LAYOUT_USERS),
+          "epoch",
+          new Help("TIME", "The layout's epoch, such as 2026-01-01.", LAYOUT_USERS),
+          "tick",
+          new Help("DURATION", "The layout's unit of time, such as 10ms.", LAYOUT_USERS),
+          "store",
+          new Help("URL", "file:DIR, jdbc:..., redis://... or zookeeper://...", STORE_USERS),
+          "namespace",
+          new Help("NAME", "The application's namespace in the store.", STORE_USERS),
+          "node",
+          new Help("NODE", "A number, or a range such as 512-1023.", "next raise"));
+
+  private static final List<String> KEYS = Keys.all().stream().distinct().toList();
+
+  private SettingOptions() {}
+
+  static void addTo(CommandLine command) {
+    for (String key : KEYS) {
+      Help help = LISTED.getOrDefault(key, new Help("VALUE", "", ""));
+      command
+          .getCommandSpec()
+          .addOption(
+              OptionSpec.builder("--" + key)
+                  .type(String.class)
+                  .paramLabel(help.label())
+                  .description(help.text())
+                  .hidden(!help.commands().contains(command.getCommandName()))
+                  .build());
+    }
+    command.getSubcommands().values().forEach(SettingOptions::addTo);
+  }
+
+  static Settings read(CommandLine root, String generator, Terminal terminal) {
+    Map<String, String> options = new HashMap<>();
+    for (ParseResult level = root.getParseResult(); level != null; level = level.subcommand()) {
+      for (String key : KEYS) {
+        if (level.hasMatchedOption("--" + key)) {
+          options.put(key, level.matchedOptionValue("--" + key, ""));
+        }
+      }
+    }
+    Properties properties = new Properties(terminal.properties);
+    Settings inherited = Settings.of(generator, properties, terminal.variables);
+    Setting url = inherited.get("store");
+    if (url != null) {
+      options.putIfAbsent("store", url.text());
+    }
+    options.computeIfPresent("store", (key, text) -> relocateClassNames(text));
+    String own = "generator." + (generator.isEmpty() ? "default" : generator.strip()) + ".";
+    options.forEach(
+        (key, value) -> {
+          // A store's URL that a script left empty must not mean some other store.
+          if (value.isBlank()) {
+            throw new Setting("--" + key, "", 0).but("it needs a value.");
+          }
+          Setting rival = inherited.get(key);
+          boolean named = !generator.isEmpty() || (rival != null && rival.rank() < 2);
+          properties.setProperty("snowflakeid." + (named ? own : "") + key, value);
+        });
+    inherited.warnings().forEach(terminal::say);
+    return Settings.of(generator, properties, terminal.variables);
+  }
+
+  /** Keeps options such as {@code sslfactory=org.postgresql.ssl.DefaultJavaSSLFactory} working. */
+  private static String relocateClassNames(String url) {
+    // The build relocates the class name in this literal, as it does the class.
+    String driver = "org.postgresql.Driver";
+    String prefix = driver.substring(0, driver.lastIndexOf('.') + 1);
+    return url.replace("=org.postgresql.", "=" + prefix);
+  }
+}
