@@ -1,10 +1,13 @@
 /** Unique, increasing, timestamped IDs for annotated fields. */
+@SuppressWarnings("module") // The Spring jar is built after this one.
 module io.github.snowflakeid {
   requires static org.jspecify;
 
   exports io.github.snowflakeid;
   exports io.github.snowflakeid.runtime;
   exports io.github.snowflakeid.store;
+  exports io.github.snowflakeid.internal to
+      io.github.snowflakeid.spring;
 
   // Not API. A store's jar may be on the class path, which a qualified export cannot reach.
   exports io.github.snowflakeid.internal.remote;
