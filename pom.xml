@@ -23,6 +23,7 @@
     <module>integrations/jdbc</module>
     <module>integrations/redis</module>
     <module>integrations/zookeeper</module>
+    <module>integrations/spring</module>
     <module>integrations/hibernate</module>
     <module>integrations/mybatis</module>
     <module>integrations/cli</module>
