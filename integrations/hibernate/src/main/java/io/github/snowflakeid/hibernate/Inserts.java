@@ -1,0 +1,112 @@
+package io.github.snowflakeid.hibernate;
+
+import io.github.snowflakeid.SnowflakeIdException;
+import java.util.Objects;
+import org.hibernate.collection.spi.PersistentCollection;
+import org.hibernate.event.service.spi.EventListenerRegistry;
+import org.hibernate.event.spi.AbstractPreDatabaseOperationEvent;
+import org.hibernate.event.spi.EventSource;
+import org.hibernate.event.spi.EventType;
+import org.hibernate.event.spi.PreCollectionRecreateEvent;
+import org.hibernate.event.spi.PreCollectionRecreateEventListener;
+import org.hibernate.event.spi.PreCollectionUpdateEvent;
+import org.hibernate.event.spi.PreCollectionUpdateEventListener;
+import org.hibernate.event.spi.PreInsertEvent;
+import org.hibernate.event.spi.PreInsertEventListener;
+import org.hibernate.event.spi.PreUpdateEvent;
+import org.hibernate.event.spi.PreUpdateEventListener;
+import org.hibernate.event.spi.PreUpsertEvent;
+import org.hibernate.event.spi.PreUpsertEventListener;
+import org.hibernate.persister.entity.EntityPersister;
+
+/** Fills what is still unset just before a row is written. No listener here vetoes. */
+final class Inserts
+    implements PreInsertEventListener,
+        PreUpsertEventListener,
+        PreUpdateEventListener,
+        PreCollectionRecreateEventListener,
+        PreCollectionUpdateEventListener {
+  private final Entities entities;
+
+  Inserts(Entities entities) {
+    this.entities = entities;
+  }
+
+  /** Goes first, so that Bean Validation sees the IDs. */
+  void listenTo(EventListenerRegistry registry) {
+    registry.getEventListenerGroup(EventType.PRE_INSERT).prependListener(this);
+    registry.getEventListenerGroup(EventType.PRE_UPSERT).prependListener(this);
+    registry.getEventListenerGroup(EventType.PRE_UPDATE).prependListener(this);
+    registry.getEventListenerGroup(EventType.PRE_COLLECTION_RECREATE).prependListener(this);
+    registry.getEventListenerGroup(EventType.PRE_COLLECTION_UPDATE).prependListener(this);
+  }
+
+  @Override
+  public boolean onPreInsert(PreInsertEvent event) {
+    fill(event, event.getState());
+    return false;
+  }
+
+  @Override
+  public boolean onPreUpsert(PreUpsertEvent event) {
+    fill(event, event.getState());
+    return false;
+  }
+
+  /** A stateless update inserts the rows of its collections again, without collection events. */
+  @Override
+  public boolean onPreUpdate(PreUpdateEvent event) {
+    for (Object value : event.getState()) {
+      boolean clean = value instanceof PersistentCollection<?> tracked && !tracked.isDirty();
+      if (value != null && !clean) {
+        entities.fillElements(value);
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public void onPreRecreateCollection(PreCollectionRecreateEvent event) {
+    entities.fillElements(event.getCollection());
+  }
+
+  @Override
+  public void onPreUpdateCollection(PreCollectionUpdateEvent event) {
+    entities.fillElements(event.getCollection());
+  }
+
+  private void fill(AbstractPreDatabaseOperationEvent event, Object[] state) {
+    EntityPersister persister = event.getPersister();
+    Object entity = event.getEntity();
+    Object id = event.getId();
+    Object key = persister.getIdentifierMapping().getIdentifier(entity);
+    // Hibernate 7 reads a stateless insert's state before its callbacks, ours too, have run.
+    Object[] before = isStateless(event) ? state : persister.getValues(entity);
+    entities.fill(entity, key);
+    Object filledKey = persister.getIdentifierMapping().getIdentifier(entity);
+    if (id != null
+        && (!persister.getIdentifierType().isEqual(key, filledKey)
+            || entities.fill(id, null) != id)) {
+      throw new SnowflakeIdException(
+          "The key of a "
+              + persister.getEntityName()
+              + " is unset, and this operation cannot generate one. Use persist(), or assign it"
+              + " first with the generated helper.");
+    }
+    Object[] after = persister.getValues(entity);
+    for (int i = 0; i < after.length; i++) {
+      if (!Objects.equals(before[i], after[i])) {
+        state[i] = after[i];
+      }
+    }
+  }
+
+  private static boolean isStateless(AbstractPreDatabaseOperationEvent event) {
+    try {
+      // The method's return type differs between 6.6 and 7.
+      return !(event.getClass().getMethod("getSession").invoke(event) instanceof EventSource);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

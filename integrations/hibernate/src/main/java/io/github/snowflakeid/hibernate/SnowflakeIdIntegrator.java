@@ -1,0 +1,61 @@
+package io.github.snowflakeid.hibernate;
+
+import org.hibernate.boot.Metadata;
+import org.hibernate.boot.ResourceStreamLocator;
+import org.hibernate.boot.spi.AdditionalMappingContributions;
+import org.hibernate.boot.spi.AdditionalMappingContributor;
+import org.hibernate.boot.spi.BootstrapContext;
+import org.hibernate.boot.spi.InFlightMetadataCollector;
+import org.hibernate.boot.spi.MetadataBuildingContext;
+import org.hibernate.boot.spi.MetadataImplementor;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.integrator.spi.Integrator;
+import org.hibernate.mapping.PersistentClass;
+import org.hibernate.mapping.RootClass;
+import org.hibernate.service.spi.SessionFactoryServiceRegistry;
+
+/**
+ * What Hibernate's service discovery finds. Applications do not call it.
+ *
+ * <p>No one hook sees every insert in time, so three share the work: {@link KeyGenerator} makes
+ * keys, a pre-persist callback fills the rest before Hibernate checks for nulls, and {@link
+ * Inserts} covers stateless sessions and collection rows, which have no callback.
+ */
+public final class SnowflakeIdIntegrator implements AdditionalMappingContributor, Integrator {
+  /** For the service loader. */
+  public SnowflakeIdIntegrator() {}
+
+  @Override
+  public void contribute(
+      AdditionalMappingContributions contributions,
+      InFlightMetadataCollector metadata,
+      ResourceStreamLocator resources,
+      MetadataBuildingContext context) {
+    Entities entities = new Entities(metadata, context.getBootstrapContext());
+    if (!entities.haveIds()) {
+      return;
+    }
+    Loading.install(context.getBootstrapContext());
+    for (PersistentClass entity : metadata.getEntityBindingMap().values()) {
+      if (entity.hasPojoRepresentation()) {
+        PrePersist.install(entity, entities);
+        if (entity instanceof RootClass root) {
+          KeyGenerator.install(root);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void integrate(
+      Metadata metadata, BootstrapContext context, SessionFactoryImplementor factory) {
+    Entities entities = new Entities((MetadataImplementor) metadata, context);
+    if (entities.haveIds()) {
+      new Inserts(entities).listenTo(factory.getEventEngine().getListenerRegistry());
+    }
+  }
+
+  @Override
+  public void disintegrate(
+      SessionFactoryImplementor factory, SessionFactoryServiceRegistry services) {}
+}

@@ -1,0 +1,29 @@
+package io.github.snowflakeid.mybatis;
+
+import org.apache.ibatis.session.SqlSession;
+import org.apache.ibatis.session.SqlSessionFactory;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/**
+ * Registers with every session factory under Spring Boot. Unlike an auto-configuration, an
+ * initializer also runs in test slices, and is the same interface in Boot 3 and 4.
+ */
+final class SpringRegistration
+    implements ApplicationContextInitializer<ConfigurableApplicationContext>, BeanPostProcessor {
+  @Override
+  public void initialize(ConfigurableApplicationContext context) {
+    context.addBeanFactoryPostProcessor(beans -> beans.addBeanPostProcessor(this));
+  }
+
+  @Override
+  public Object postProcessAfterInitialization(Object bean, String name) {
+    if (bean instanceof SqlSessionFactory factory) {
+      MyBatisIds.register(factory.getConfiguration());
+    } else if (bean instanceof SqlSession template) {
+      MyBatisIds.register(template.getConfiguration());
+    }
+    return bean;
+  }
+}
