@@ -117,5 +117,7 @@ final class Filler extends MethodVisitor implements Opcodes {
     super.visitLdcInsn(field.generator);
     super.visitMethodInsn(
         INVOKESTATIC, IDS, FILL, "(" + type.repeat(values) + "Ljava/lang/String;)" + type, false);
+    // No compiler puts a NOP here, so Flow can tell this call from one in the source.
+    super.visitInsn(NOP);
   }
 }

@@ -139,7 +139,7 @@ final class Flow extends MethodVisitor implements Opcodes {
   public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
     int size = Type.getType(descriptor).getSize();
     int object = opcode == GETFIELD || opcode == PUTFIELD ? 1 : 0;
-    boolean afterFill = lastFill == steps.size() - 1;
+    boolean afterFill = lastFill == steps.size() - 2 && steps.get(lastFill + 1).opcode == NOP;
     boolean put = opcode == PUTFIELD || opcode == PUTSTATIC;
     Step step = put ? add(opcode, object + size, 0) : add(opcode, object, size);
     sites.add(step);
