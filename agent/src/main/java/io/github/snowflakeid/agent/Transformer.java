@@ -51,7 +51,7 @@ final class Transformer implements ClassFileTransformer {
 
   static void refused(@Nullable ClassLoader loader, String name, String reason) {
     remember(loader, name, reason);
-    System.err.println("snowflakeid: " + reason);
+    Refusal.print(reason);
   }
 
   @Override

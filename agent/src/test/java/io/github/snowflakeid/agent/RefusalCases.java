@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.snowflakeid.SnowflakeId;
 import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.SnowflakeIds;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -82,6 +84,28 @@ class RefusalCases {
   void anInterfaceHasNoConstructorButFailsVerification() {
     assertThatThrownBy(() -> SnowflakeIds.verify(Constants.class))
         .hasMessageContaining("Constants.ID is static");
+  }
+
+  @Test
+  void anEntityThatARedirectedStandardErrorUsesIsStillWoven() {
+    record Wrong(@SnowflakeId int id) {}
+    record Logged(@SnowflakeId long id, int character) {}
+    PrintStream original = System.err;
+    System.setErr(
+        new PrintStream(
+            new OutputStream() {
+              @Override
+              public void write(int character) {
+                original.write(new Logged(0, character).character());
+              }
+            }));
+    try {
+      assertRefused(Wrong.class, () -> new Wrong(0), "has the type int");
+    } finally {
+      System.setErr(original);
+    }
+
+    assertThat(new Logged(0, 0).id()).isPositive();
   }
 
   private static void assertRefused(Class<?> type, Runnable constructor, String... words) {
