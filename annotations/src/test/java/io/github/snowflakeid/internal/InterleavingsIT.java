@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
  * began. Each string of a scenario is one thread's calls on a {@link Rig}.
  */
 class InterleavingsIT {
-  private static final int INTERLEAVINGS = Integer.getInteger("interleavings", 200);
+  private static final int INTERLEAVINGS = Integer.getInteger("interleavings", 500);
 
   @Test
   void orderHoldsWhileTheRangeIsExtended() {
@@ -78,7 +78,7 @@ class InterleavingsIT {
             .toList();
     String[] atomic =
         Stream.of(History.class, MemoryStore.class, Nodes.class, BitLayout.class, Text.class)
-            .map(Class::getName)
+            .map(Class::getCanonicalName)
             .toArray(String[]::new);
     new ModelCheckingOptions()
         .iterations(0)
