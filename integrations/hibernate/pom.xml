@@ -78,6 +78,9 @@
               <resources>
                 <resource>
                   <directory>${project.build.testOutputDirectory}</directory>
+                  <excludes>
+                    <exclude>**/GeneratedValueTest*</exclude>
+                  </excludes>
                 </resource>
               </resources>
             </configuration>

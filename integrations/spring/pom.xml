@@ -12,6 +12,11 @@
   <artifactId>snowflakeid-spring</artifactId>
   <description>Applies the snowflakeid settings in Spring Boot's configuration</description>
 
+  <properties>
+    <!-- There is no public class to document. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>

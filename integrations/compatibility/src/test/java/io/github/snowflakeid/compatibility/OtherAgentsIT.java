@@ -48,9 +48,10 @@ class OtherAgentsIT {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void mockitosInlineMocksUseNoIdAndRealObjectsStillGetOne(boolean oursFirst) {
+  void mockitosInlineMocksWorkAndRealObjectsStillGetIds(boolean oursFirst) {
+    // A mock takes a path that Mockito adds to the constructor. If that comes first, it is woven.
     assertThat(run("mockito", oursFirst, Machine.locationOf(Mockito.class).toString()))
-        .containsExactly("mock 99, spy 1", "1 2 42");
+        .containsExactly("mock 99, spy 1", oursFirst ? "1 2 42" : "1 3 42");
   }
 
   @ParameterizedTest

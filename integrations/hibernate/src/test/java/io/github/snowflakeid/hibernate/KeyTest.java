@@ -12,7 +12,6 @@ import jakarta.persistence.Column;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Entity;
-import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import jakarta.persistence.IdClass;
 import jakarta.persistence.ManyToOne;
@@ -131,11 +130,6 @@ final class KeyTest {
     Long id;
   }
 
-  @Entity(name = "Doubled")
-  static class Doubled {
-    @Id @GeneratedValue @SnowflakeId Long id;
-  }
-
   private static Database db;
 
   @BeforeAll
@@ -228,11 +222,5 @@ final class KeyTest {
     assertThatThrownBy(() -> db.stateless(session -> session.upsert(unset)))
         .hasMessageContaining("KeyTest$Primitive is unset");
     assertThat(db.column("select id from Primitive where id = 0")).isEmpty();
-  }
-
-  @Test
-  void generatedValueOnTheSameFieldIsRefusedAtStart() {
-    assertThatThrownBy(() -> new Database(Doubled.class))
-        .hasMessageContaining("Doubled.id has both @SnowflakeId and @GeneratedValue");
   }
 }

@@ -1,0 +1,23 @@
+package io.github.snowflakeid.hibernate;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.snowflakeid.SnowflakeId;
+import jakarta.persistence.Entity;
+import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.Id;
+import org.junit.jupiter.api.Test;
+
+/** The build-time runs leave this class out, since the weaver fails the build on its entity. */
+final class GeneratedValueTest {
+  @Entity(name = "Doubled")
+  static class Doubled {
+    @Id @GeneratedValue @SnowflakeId Long id;
+  }
+
+  @Test
+  void generatedValueOnTheSameFieldIsRefusedAtStart() {
+    assertThatThrownBy(() -> new Database(Doubled.class))
+        .hasMessageContaining("Doubled.id has both @SnowflakeId and @GeneratedValue");
+  }
+}
