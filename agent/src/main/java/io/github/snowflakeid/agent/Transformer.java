@@ -56,12 +56,14 @@ final class Transformer implements ClassFileTransformer {
 
   @Override
   public byte @Nullable [] transform(
+      Module module,
       @Nullable ClassLoader loader,
       @Nullable String internalName,
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] file) {
-    if (!Scan.mentionsAnnotation(file)) {
+    boolean ofJdk = loader == null && module.isNamed();
+    if (ofJdk || !Scan.mentionsAnnotation(file)) {
       return null;
     }
     try {

@@ -18,6 +18,11 @@ public final class BitLayout implements Layout {
 
   private final int timeBits;
   private final boolean sequenceLast;
+  private final long lastNode;
+
+  /** The bits of a slot that an ID holds above its node. */
+  private final long aboveNode;
+
   final int nodeBits;
   final int sequenceBits;
   final long epoch;
@@ -33,6 +38,8 @@ public final class BitLayout implements Layout {
     this.nodeBits = node;
     this.sequenceBits = sequence;
     this.sequenceLast = sequenceLast || node == 0;
+    this.lastNode = (1L << node) - 1;
+    this.aboveNode = sequenceLast ? -1L << sequence : -1;
     this.epoch = epoch;
     this.tick = tick;
     this.endTick = Math.min((1L << time) - 1, (LAST_MILLIS - epoch) / tick);
@@ -153,11 +160,8 @@ public final class BitLayout implements Layout {
   }
 
   long id(long slot, long node) {
-    if (!sequenceLast) {
-      return (slot << nodeBits) | node;
-    }
-    long sequence = slot & (slotsPerTick() - 1);
-    return ((slot - sequence) << nodeBits) | (node << sequenceBits) | sequence;
+    // The product moves the bits above the node up by its width, with no branch.
+    return slot + (slot & aboveNode) * lastNode + node * -aboveNode;
   }
 
   long slotsPerTick() {
@@ -165,7 +169,7 @@ public final class BitLayout implements Layout {
   }
 
   public long lastNode() {
-    return (1L << nodeBits) - 1;
+    return lastNode;
   }
 
   long lastId() {

@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Clocks, threads, chance, the environment and the log: what a test replaces. */
@@ -50,8 +51,17 @@ public class Platform {
     thread.start();
   }
 
-  final void sleep(long nanos) {
-    await(new CountDownLatch(1), nanos);
+  /** Sleeps through interrupts and keeps the flag. It allocates nothing. */
+  void sleep(long nanos) {
+    long deadline = nanos() + nanos;
+    boolean interrupted = false;
+    for (long left = nanos; left > 0; left = deadline - nanos()) {
+      interrupted |= Thread.interrupted();
+      LockSupport.parkNanos(left);
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /** Waits through interrupts and keeps the flag. Returns whether the latch opened. */

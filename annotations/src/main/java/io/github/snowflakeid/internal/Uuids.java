@@ -23,6 +23,7 @@ public final class Uuids {
   public static final Uuids SHARED = new Uuids(Platform.SYSTEM);
 
   private static final int BATCH = 2048;
+  private static final byte[] ZEROS = new byte[BATCH * Long.BYTES];
 
   private record Batch(ByteBuffer bits, AtomicInteger used) {}
 
@@ -72,7 +73,7 @@ public final class Uuids {
       Cipher cipher = Cipher.getInstance("AES/CTR/NoPadding");
       cipher.init(
           Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), new IvParameterSpec(new byte[16]));
-      return ByteBuffer.wrap(cipher.doFinal(new byte[BATCH * Long.BYTES]));
+      return ByteBuffer.wrap(cipher.doFinal(ZEROS));
     } catch (GeneralSecurityException e) {
       throw new SnowflakeIdException("This JVM offers no AES, which UUIDs need.", e);
     }

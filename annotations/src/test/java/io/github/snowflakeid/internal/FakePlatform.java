@@ -108,6 +108,11 @@ final class FakePlatform extends Platform {
   }
 
   @Override
+  void sleep(long duration) {
+    await(new CountDownLatch(1), duration);
+  }
+
+  @Override
   boolean await(CountDownLatch latch, long patience) {
     if (latency <= patience || latency == 0) {
       runTasks();
