@@ -176,6 +176,7 @@
           <version>3.12.0</version>
           <configuration>
             <doclint>all,-missing</doclint>
+            <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
             <quiet>true</quiet>
           </configuration>
         </plugin>

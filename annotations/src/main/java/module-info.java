@@ -9,7 +9,8 @@ module io.github.snowflakeid {
   exports io.github.snowflakeid.internal to
       io.github.snowflakeid.spring;
 
-  // Not API. A store's jar may be on the class path, which a qualified export cannot reach.
+  // Not API. An integration may be on the class path, which a qualified export cannot reach.
+  exports io.github.snowflakeid.internal.orm;
   exports io.github.snowflakeid.internal.remote;
 
   uses io.github.snowflakeid.store.StoreProvider;

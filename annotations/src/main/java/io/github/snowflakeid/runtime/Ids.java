@@ -20,19 +20,19 @@ public final class Ids {
   private Ids() {}
 
   public static long fill(long value, String generator) {
-    return Suspension.isActive() ? value : orNext(value, generator);
+    return value != 0 || Suspension.isActive() ? value : orNext(value, generator);
   }
 
   public static @Nullable Long fill(@Nullable Long value, String generator) {
-    return Suspension.isActive() ? value : orNext(value, generator);
+    return isSet(value) || Suspension.isActive() ? value : orNext(value, generator);
   }
 
   public static @Nullable String fill(@Nullable String value, String generator) {
-    return Suspension.isActive() ? value : orNext(value, generator);
+    return isSet(value) || Suspension.isActive() ? value : orNext(value, generator);
   }
 
   public static @Nullable UUID fill(@Nullable UUID value, String generator) {
-    return Suspension.isActive() ? value : orNext(value, generator);
+    return value != null || Suspension.isActive() ? value : orNext(value, generator);
   }
 
   public static long fill(long value, long present, String generator) {

@@ -14,6 +14,7 @@ public final class Main {
   public static void main(String[] args) throws Exception {
     Map<String, Callable<String>> sections = new LinkedHashMap<>();
     sections.put("rates", Speed::rates);
+    sections.put("woven", Speed::woven);
     sections.put("burst", Speed::burst);
     sections.put("latency", Speed::latency);
     sections.put("names", Speed::names);

@@ -10,7 +10,7 @@ import org.openjdk.jmh.annotations.State;
 /** One entity or one UUID. */
 @State(Scope.Benchmark)
 public class ObjectBenchmark {
-  @Param({"woven", "by-hand", "ours-uuid", "jug", "jug-random", "random-uuid"})
+  @Param({"ours-uuid", "jug", "jug-random", "random-uuid"})
   public String contender;
 
   private Supplier<Object> objects;

@@ -19,6 +19,7 @@ import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 /** The sections that JMH measures. */
 final class Speed {
   private static final int[] THREADS = {1, 2, 16};
+  private static final int TURNS = 9;
 
   private Speed() {}
 
@@ -54,9 +55,36 @@ final class Speed {
     ratio(ratios, runs, "segments to CosId's chain", "ours-segment", "cosid-segment");
     ratio(ratios, runs, "segments to the floor", "ours-segment", "floor");
     ratio(ratios, runs, "UUIDv7 to java-uuid-generator's best", "ours-uuid", "jug", "jug-random");
-    ratio(ratios, runs, "woven to by hand", "woven", "by-hand");
     chart(runs);
     return rates.toString() + ratios;
+  }
+
+  /** The two differ by less than forks do, so they take turns over many of them. */
+  static String woven() throws RunnerException {
+    Table table =
+        new Table(
+            "threads", label("woven"), label("by-hand"), "time, woven to by hand", "bytes more");
+    for (int threads : THREADS) {
+      double[] woven = new double[TURNS];
+      double[] byHand = new double[TURNS];
+      double bytes = 0;
+      for (int i = 0; i < TURNS; i++) {
+        Jmh run =
+            Jmh.run(
+                Jmh.options(ObjectBenchmark.class)
+                    .param("contender", "woven", "by-hand")
+                    .forks(1)
+                    .threads(threads)
+                    .addProfiler(GCProfiler.class));
+        woven[i] = run.median("woven");
+        byHand[i] = run.median("by-hand");
+        bytes = Math.max(bytes, run.bytesPerCall("woven") - run.bytesPerCall("by-hand"));
+      }
+      double ours = Table.median(woven);
+      double plain = Table.median(byHand);
+      table.row(threads, ours, plain, times(plain / ours), bytes);
+    }
+    return table.toString();
   }
 
   static String latency() throws RunnerException {

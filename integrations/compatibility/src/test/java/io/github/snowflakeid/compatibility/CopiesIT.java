@@ -15,6 +15,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -56,10 +57,14 @@ class CopiesIT {
 
   public record Paid(@SnowflakeId Long id, @SnowflakeId UUID key) implements Serializable {}
 
-  private static <T> T read(int jackson, String json, Class<T> type) throws IOException {
-    return jackson == 2
-        ? new com.fasterxml.jackson.databind.ObjectMapper().readValue(json, type)
-        : new tools.jackson.databind.ObjectMapper().readValue(json, type);
+  private static <T> T read(int jackson, String json, Class<T> type) {
+    try {
+      return jackson == 2
+          ? new com.fasterxml.jackson.databind.ObjectMapper().readValue(json, type)
+          : new tools.jackson.databind.ObjectMapper().readValue(json, type);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static String write(int jackson, Object value) throws IOException {
@@ -82,7 +87,15 @@ class CopiesIT {
 
   @ParameterizedTest
   @ValueSource(ints = {2, 3})
-  void nullInTheJsonErasesTheIdUnlessNullsAreSkipped(int jackson) throws IOException {
+  void readingInsideWithoutDrawsNoId(int jackson) {
+    assertThat(SnowflakeIds.without(() -> read(jackson, "{}", Order.class)).getId()).isNull();
+    assertThat(SnowflakeIds.without(() -> read(jackson, "{\"id\":42}", Order.class)).getId())
+        .isEqualTo(42);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void nullInTheJsonErasesTheIdUnlessNullsAreSkipped(int jackson) {
     assertThat(read(jackson, "{\"id\":null}", Order.class).getId()).isNull();
     assertThat(read(jackson, "{\"id\":null}", Guarded.class).id).isPositive();
   }

@@ -1,6 +1,6 @@
 package io.github.snowflakeid.hibernate;
 
-import io.github.snowflakeid.runtime.IdFields;
+import io.github.snowflakeid.internal.orm.IdFields;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.github.snowflakeid.hibernate;
 
 import io.github.snowflakeid.SnowflakeIdException;
-import io.github.snowflakeid.runtime.IdFields;
+import io.github.snowflakeid.internal.orm.IdFields;
 import jakarta.persistence.GeneratedValue;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;

@@ -1,7 +1,8 @@
-package io.github.snowflakeid.runtime;
+package io.github.snowflakeid.internal.orm;
 
 import io.github.snowflakeid.SnowflakeId;
 import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.runtime.Ids;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
