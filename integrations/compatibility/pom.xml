@@ -89,6 +89,8 @@
         <configuration>
           <!-- Lombok runs only in the compilations that the tests start. -->
           <proc>none</proc>
+          <!-- It warns about a module with no main classes. -->
+          <useIncrementalCompilation>false</useIncrementalCompilation>
         </configuration>
       </plugin>
       <plugin>
