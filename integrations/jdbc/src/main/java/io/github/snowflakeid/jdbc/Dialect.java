@@ -29,8 +29,12 @@ enum Dialect {
   }
 
   String createTable() {
+    return createTable("snowflakeid_marks");
+  }
+
+  String createTable(String name) {
     return """
-        CREATE TABLE IF NOT EXISTS snowflakeid_marks (
+        CREATE TABLE IF NOT EXISTS %3$s (
           namespace %1$s NOT NULL,
           space %1$s NOT NULL,
           name %1$s NOT NULL,
@@ -39,6 +43,6 @@ enum Dialect {
           format_version SMALLINT NOT NULL,
           PRIMARY KEY (namespace, space, name)
         )%2$s"""
-        .formatted(textType, tableOptions);
+        .formatted(textType, tableOptions, name);
   }
 }

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.UUID;
 
 /**
  * The table {@code snowflakeid_marks}: a row for each mark and each definition. It is created by
@@ -22,6 +23,7 @@ final class MarksTable implements Marks {
   private static final String SELECT =
       "SELECT name, mark, definition, format_version FROM snowflakeid_marks"
           + " WHERE namespace = ? AND space = ?";
+  private static final String COUNT = "SELECT COUNT(*) FROM snowflakeid_marks";
   private static final String ROW =
       "namespace = ? AND space = ? AND name = ? AND format_version = " + FORMAT;
 
@@ -160,11 +162,34 @@ final class MarksTable implements Marks {
   }
 
   private static void create(Session session) throws SQLException {
+    if (session.dialect == Dialect.H2) {
+      createAndRename(session);
+      return;
+    }
     try {
       session.execute(session.dialect.createTable());
     } catch (SQLException e) {
       // IF NOT EXISTS does not cover a rival who is creating the table at this moment.
       if (!Failures.isDuplicate(e)) {
+        throw e;
+      }
+    }
+  }
+
+  /**
+   * H2 shows a new table before it has its primary key. Rivals could each insert the same row in
+   * between, and all be granted the first range.
+   */
+  private static void createAndRename(Session session) throws SQLException {
+    String draft = "snowflakeid_draft_" + UUID.randomUUID().toString().replace("-", "");
+    session.execute(session.dialect.createTable(draft));
+    try {
+      session.execute("ALTER TABLE " + draft + " RENAME TO snowflakeid_marks");
+    } catch (SQLException e) {
+      session.execute("DROP TABLE " + draft);
+      // A rival who wins narrowly causes a general error, so only a look tells what happened.
+      Sql<Boolean> look = () -> !session.query(row -> true, COUNT).isEmpty();
+      if (!ifTableExists(look, false)) {
         throw e;
       }
     }

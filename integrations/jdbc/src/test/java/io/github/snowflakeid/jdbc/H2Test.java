@@ -8,9 +8,18 @@ import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.StoreContract;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import javax.sql.DataSource;
+import org.h2.jdbc.JdbcConnection;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class H2Test extends StoreContract {
   @Test
@@ -19,10 +28,48 @@ class H2Test extends StoreContract {
         .containsIgnoringWhitespaces(Dialect.POSTGRESQL.createTable(), Dialect.MYSQL.createTable());
   }
 
+  @Test
+  void rivalSeesNoTableUntilItIsCompleteAndMayWinTheRace() {
+    List<Long> marks = new CopyOnWriteArrayList<>();
+    DataSource overtaken =
+        new DriverManagerDataSource(url()) {
+          @Override
+          public Connection getConnection() throws SQLException {
+            return new JdbcConnection((JdbcConnection) super.getConnection()) {
+              @Override
+              public PreparedStatement prepareStatement(String sql) throws SQLException {
+                if (sql.contains("RENAME")) {
+                  assertThat(tables()).singleElement().asString().contains("DRAFT");
+                  marks.add(open(namespace).add("n", 10));
+                }
+                return super.prepareStatement(sql);
+              }
+            };
+          }
+        };
+    open(namespace).definitions(); // Its connection keeps the database in memory.
+    try (Store store = JdbcStoreProvider.of(overtaken).open(settings(namespace))) {
+      marks.add(store.add("n", 10));
+    }
+    assertThat(marks).containsExactly(10L, 20L);
+    assertThat(tables()).containsExactly("SNOWFLAKEID_MARKS");
+  }
+
+  private List<String> tables() {
+    return new JdbcTemplate(new DriverManagerDataSource(url()))
+        .query("SHOW TABLES", (row, index) -> row.getString(1));
+  }
+
   @Override
   protected Store connect(String otherNamespace) {
-    String url = "jdbc:h2:mem:" + namespace + ";IGNORECASE=TRUE";
-    return new JdbcStoreProvider()
-        .open(new StoreSettings(url, otherNamespace, Duration.ofMinutes(1), Map.of()));
+    return new JdbcStoreProvider().open(settings(otherNamespace));
+  }
+
+  private StoreSettings settings(String otherNamespace) {
+    return new StoreSettings(url(), otherNamespace, Duration.ofMinutes(1), Map.of());
+  }
+
+  private String url() {
+    return "jdbc:h2:mem:" + namespace + ";IGNORECASE=TRUE";
   }
 }
