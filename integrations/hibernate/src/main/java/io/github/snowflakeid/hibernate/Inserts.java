@@ -1,6 +1,7 @@
 package io.github.snowflakeid.hibernate;
 
 import io.github.snowflakeid.SnowflakeIdException;
+import java.lang.reflect.Method;
 import java.util.Objects;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.event.service.spi.EventListenerRegistry;
@@ -26,6 +27,9 @@ final class Inserts
         PreUpdateEventListener,
         PreCollectionRecreateEventListener,
         PreCollectionUpdateEventListener {
+  /** Its return type differs between 6.6 and 7. */
+  private static final Method GET_SESSION = sessionGetter();
+
   private final Entities entities;
 
   Inserts(Entities entities) {
@@ -103,9 +107,16 @@ final class Inserts
 
   private static boolean isStateless(AbstractPreDatabaseOperationEvent event) {
     try {
-      // The method's return type differs between 6.6 and 7.
-      return !(event.getClass().getMethod("getSession").invoke(event) instanceof EventSource);
+      return !(GET_SESSION.invoke(event) instanceof EventSource);
     } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static Method sessionGetter() {
+    try {
+      return AbstractPreDatabaseOperationEvent.class.getMethod("getSession");
+    } catch (NoSuchMethodException e) {
       throw new IllegalStateException(e);
     }
   }
