@@ -120,7 +120,6 @@ public final class IdFields {
 
   private Object fields(Object owner, int depth) {
     Map<String, @Nullable Object> components = new HashMap<>();
-    boolean changed = false;
     try {
       for (Field field : FIELDS.get(owner.getClass())) {
         Object value = field.get(owner);
@@ -130,7 +129,6 @@ public final class IdFields {
                 : visit(value, depth);
         if (filled != value) {
           changes++;
-          changed = true;
           if (owner instanceof Record) {
             components.put(field.getName(), filled);
           } else {
@@ -138,7 +136,7 @@ public final class IdFields {
           }
         }
       }
-      return changed && owner instanceof Record ? copy(owner, components) : owner;
+      return components.isEmpty() ? owner : copy(owner, components);
     } catch (ReflectiveOperationException | IllegalArgumentException e) {
       throw new SnowflakeIdException(
           "The IDs in a "
