@@ -34,6 +34,7 @@ class WeaverIT {
           "class X<K> { @SnowflakeId K id; }",
           "class X { @SnowflakeId(deferred = true) Integer id; }",
           "class X { @SnowflakeId static long id; }",
+          "class X { @SnowflakeId @jakarta.persistence.GeneratedValue long id; }",
           "class X { @SnowflakeId final long id = 0; }",
           "class X { @SnowflakeId final long id = 7; }",
           "class X { @SnowflakeId(deferred = true) final String id = \"\"; }",
