@@ -1,12 +1,12 @@
 package io.github.snowflakeid;
 
+import static io.github.snowflakeid.testing.StoreChecks.onNewThread;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.snowflakeid.runtime.Ids;
 import java.nio.file.Path;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -137,11 +137,7 @@ class SnowflakeIdsTest {
                       assertThat(Ids.fill(0, "")).isZero();
                       assertThat(Ids.orNext(0, "")).isPositive();
                       assertThat(SnowflakeIds.next()).isPositive();
-                      assertThat(
-                              CompletableFuture.supplyAsync(
-                                      () -> Ids.fill(0, ""), task -> new Thread(task).start())
-                                  .join())
-                          .isPositive();
+                      assertThat(onNewThread(() -> Ids.fill(0, "")).join()).isPositive();
                       throw new IllegalStateException("ends");
                     }))
         .hasMessage("ends");

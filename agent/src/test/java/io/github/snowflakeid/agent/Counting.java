@@ -11,11 +11,7 @@ public final class Counting {
   private final long start = SnowflakeIds.next();
 
   static Jvm jvm(Path folder, int jdk) {
-    return Jvm.in(folder)
-        .jdk(jdk)
-        .setting("store", "memory")
-        .setting("strategy", "segment")
-        .setting("generator.payments.start", PAYMENTS_START);
+    return Jvm.in(folder).jdk(jdk).counting().setting("generator.payments.start", PAYMENTS_START);
   }
 
   /** The first ID drawn after this object was made. */

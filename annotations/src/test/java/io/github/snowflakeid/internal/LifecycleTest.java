@@ -1,5 +1,6 @@
 package io.github.snowflakeid.internal;
 
+import static io.github.snowflakeid.testing.StoreChecks.onNewThread;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -42,12 +43,7 @@ class LifecycleTest {
     AtomicLong highest = new AtomicLong();
     try (IdGenerator generator = builder(block).build()) {
       List<CompletableFuture<long[]>> threads =
-          Stream.generate(
-                  () ->
-                      CompletableFuture.supplyAsync(
-                          () -> draw(generator, highest), task -> new Thread(task).start()))
-              .limit(4)
-              .toList();
+          Stream.generate(() -> onNewThread(() -> draw(generator, highest))).limit(4).toList();
       long[] ids =
           threads.stream().flatMapToLong(thread -> Arrays.stream(thread.join())).sorted().toArray();
       assertThat(LongStream.of(ids).distinct().count()).isEqualTo(800_000);

@@ -5,6 +5,7 @@ import static io.github.snowflakeid.testing.StoreChecks.PATIENT;
 import static io.github.snowflakeid.testing.StoreChecks.assertUnavailable;
 import static io.github.snowflakeid.testing.StoreChecks.eventually;
 import static io.github.snowflakeid.testing.StoreChecks.hasThread;
+import static io.github.snowflakeid.testing.StoreChecks.onNewThread;
 import static io.github.snowflakeid.testing.StoreChecks.settings;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -173,12 +174,7 @@ public abstract class FleetContract extends StoreContract {
       for (int round = 0; round < 2; round++) {
         long began = System.nanoTime();
         List<CompletableFuture<Boolean>> callers =
-            Stream.generate(
-                    () ->
-                        CompletableFuture.supplyAsync(
-                            () -> answers(store), task -> new Thread(task).start()))
-                .limit(20)
-                .toList();
+            Stream.generate(() -> onNewThread(() -> answers(store))).limit(20).toList();
         assertThat(callers).allMatch(caller -> !caller.join());
         assertThat(Duration.ofNanos(System.nanoTime() - began))
             .as("not 20 timeouts in turn")

@@ -37,6 +37,11 @@ public final class Jvm {
     return options("-javaagent:" + Machine.jar("agent"));
   }
 
+  /** Has each generator count 1, 2, 3, so that a test sees every ID that was drawn. */
+  public Jvm counting() {
+    return setting("store", "memory").setting("strategy", "segment");
+  }
+
   public Jvm classPath(Path... entries) {
     return options(
         "-cp", Arrays.stream(entries).map(Path::toString).collect(joining(File.pathSeparator)));

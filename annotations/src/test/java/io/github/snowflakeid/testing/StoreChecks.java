@@ -8,8 +8,10 @@ import io.github.snowflakeid.store.StoreSettings;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What the tests of all stores on servers use. */
@@ -58,6 +60,10 @@ public final class StoreChecks {
       assertThat(System.nanoTime() - deadline).as("waiting until " + what).isNegative();
       LockSupport.parkNanos(20_000_000);
     }
+  }
+
+  public static <T> CompletableFuture<T> onNewThread(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, task -> new Thread(task).start());
   }
 
   public static boolean hasThread(String namePattern) {

@@ -57,7 +57,7 @@ final class Project {
 
   /** A JVM in which each generator counts from 1. */
   Jvm java() {
-    return Jvm.in(folder).jdk(jdk).setting("store", "memory").setting("strategy", "segment");
+    return Jvm.in(folder).jdk(jdk).counting();
   }
 
   List<String> run(Jvm jvm) {

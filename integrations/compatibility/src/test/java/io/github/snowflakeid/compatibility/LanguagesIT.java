@@ -1,7 +1,6 @@
 package io.github.snowflakeid.compatibility;
 
 import static io.github.snowflakeid.compatibility.Programs.ANNOTATIONS;
-import static io.github.snowflakeid.compatibility.Programs.counting;
 import static io.github.snowflakeid.compatibility.Programs.javac;
 import static io.github.snowflakeid.compatibility.Programs.source;
 import static java.io.File.pathSeparator;
@@ -31,7 +30,8 @@ class LanguagesIT {
         folder.toString(),
         source("Lomboked.java"));
     assertThat(
-            counting(folder)
+            Jvm.in(folder)
+                .counting()
                 .agent()
                 .classPath(folder, ANNOTATIONS)
                 .run("Lomboked")
@@ -62,7 +62,8 @@ class LanguagesIT {
             "classes",
             source("Orders.kt"))
         .succeeded();
-    Jvm jvm = counting(folder).agent().classPath(folder.resolve("classes"), ANNOTATIONS, stdlib);
+    Jvm jvm =
+        Jvm.in(folder).counting().agent().classPath(folder.resolve("classes"), ANNOTATIONS, stdlib);
     assertThat(jvm.run("OrdersKt").succeeded().lines())
         .containsExactly(
             "class order-1 42 2", "data Paid(id=3, code=4) true 5", "body 6 7", "uuid 7");
@@ -82,7 +83,11 @@ class LanguagesIT {
         "-d",
         modules.toString());
     Jvm jvm =
-        counting(folder).jdk(jdk).agent().options("-p", modules + pathSeparator + ANNOTATIONS);
+        Jvm.in(folder)
+            .counting()
+            .jdk(jdk)
+            .agent()
+            .options("-p", modules + pathSeparator + ANNOTATIONS);
     assertThat(jvm.run("-m", "shop/shop.Order").succeeded().lines()).containsExactly("shop 1 2");
   }
 }

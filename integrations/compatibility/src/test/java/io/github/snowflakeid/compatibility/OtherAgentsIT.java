@@ -24,7 +24,7 @@ class OtherAgentsIT {
   @TempDir Path folder;
 
   private List<String> run(String name, boolean oursFirst, String agent, String... options) {
-    Jvm jvm = Programs.counting(folder).testClassPath().options(options);
+    Jvm jvm = Jvm.in(folder).counting().testClassPath().options(options);
     String other = "-javaagent:" + agent;
     jvm = oursFirst ? jvm.agent().options(other) : jvm.options(other).agent();
     return jvm.run(Instrumented.class.getName(), name).succeeded().lines();

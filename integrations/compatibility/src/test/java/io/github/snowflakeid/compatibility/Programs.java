@@ -2,7 +2,6 @@ package io.github.snowflakeid.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.snowflakeid.testing.Jvm;
 import io.github.snowflakeid.testing.Machine;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
@@ -13,11 +12,6 @@ final class Programs {
   static final Path ANNOTATIONS = Machine.jar("annotations");
 
   private Programs() {}
-
-  /** A JVM whose IDs are 1, 2, 3, so that its output shows every ID that was drawn. */
-  static Jvm counting(Path folder) {
-    return Jvm.in(folder).setting("store", "memory").setting("strategy", "segment");
-  }
 
   static String source(String name) {
     return Machine.projectFile("integrations/compatibility/src/test/resources/" + name).toString();

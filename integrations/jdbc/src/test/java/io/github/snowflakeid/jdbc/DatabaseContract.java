@@ -7,6 +7,7 @@ import static io.github.snowflakeid.testing.StoreChecks.assertUnavailable;
 import static io.github.snowflakeid.testing.StoreChecks.eventually;
 import static io.github.snowflakeid.testing.StoreChecks.failureOf;
 import static io.github.snowflakeid.testing.StoreChecks.hasThread;
+import static io.github.snowflakeid.testing.StoreChecks.onNewThread;
 import static io.github.snowflakeid.testing.StoreChecks.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -27,7 +28,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -374,9 +374,5 @@ abstract class DatabaseContract extends FleetContract {
       }
       return ids;
     }
-  }
-
-  private static <T> CompletableFuture<T> onNewThread(Supplier<T> work) {
-    return CompletableFuture.supplyAsync(work, task -> new Thread(task).start());
   }
 }

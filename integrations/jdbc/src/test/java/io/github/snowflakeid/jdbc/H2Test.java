@@ -1,9 +1,9 @@
 package io.github.snowflakeid.jdbc;
 
+import static io.github.snowflakeid.testing.StoreChecks.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.store.Store;
-import io.github.snowflakeid.store.StoreSettings;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.StoreContract;
 import java.io.IOException;
@@ -11,9 +11,7 @@ import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
 import org.h2.jdbc.JdbcConnection;
@@ -48,7 +46,7 @@ class H2Test extends StoreContract {
           }
         };
     open(namespace).definitions(); // Its connection keeps the database in memory.
-    try (Store store = JdbcStoreProvider.of(overtaken).open(settings(namespace))) {
+    try (Store store = JdbcStoreProvider.of(overtaken).open(settings(url(), namespace))) {
       marks.add(store.add("n", 10));
     }
     assertThat(marks).containsExactly(10L, 20L);
@@ -62,11 +60,7 @@ class H2Test extends StoreContract {
 
   @Override
   protected Store connect(String otherNamespace) {
-    return new JdbcStoreProvider().open(settings(otherNamespace));
-  }
-
-  private StoreSettings settings(String otherNamespace) {
-    return new StoreSettings(url(), otherNamespace, Duration.ofMinutes(1), Map.of());
+    return new JdbcStoreProvider().open(settings(url(), otherNamespace));
   }
 
   private String url() {

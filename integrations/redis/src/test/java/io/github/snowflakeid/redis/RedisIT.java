@@ -11,7 +11,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreProvider;
-import io.github.snowflakeid.store.StoreSettings;
 import io.github.snowflakeid.testing.Child;
 import io.github.snowflakeid.testing.FleetContract;
 import io.github.snowflakeid.testing.Jvm;
@@ -20,7 +19,6 @@ import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.Server;
 import io.github.snowflakeid.testing.Servers;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -207,9 +205,7 @@ class RedisIT extends FleetContract {
   /** The trust store is the JVM's, so a JVM of its own draws the number. */
   static final class OneNumber {
     public static void main(String[] url) {
-      try (Store store =
-          new RedisStoreProvider()
-              .open(new StoreSettings(url[0], url[1], Duration.ofMinutes(1), Map.of()))) {
+      try (Store store = new RedisStoreProvider().open(settings(url[0], url[1]))) {
         System.out.println(store.add("n", 1));
       }
     }

@@ -39,8 +39,7 @@ class TicketsIT {
   }
 
   private static Child run(Jvm jvm) {
-    return jvm.setting("store", "memory")
-        .setting("strategy", "segment")
+    return jvm.counting()
         .classPath(
             Machine.locationOf(Tickets.class), Machine.jar("annotations"), Machine.jar("agent"))
         .run(Tickets.class.getName());

@@ -26,8 +26,7 @@ class BillingIT {
   }
 
   private static Child run(Jvm jvm) {
-    return jvm.setting("store", "memory")
-        .setting("strategy", "segment")
+    return jvm.counting()
         .classPath(Machine.locationOf(Billing.class), Machine.jar("annotations"))
         .run(Billing.class.getName())
         .succeeded();
