@@ -5,7 +5,7 @@
 
   <groupId>io.github.snowflakeid</groupId>
   <artifactId>snowflakeid-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <description>Distributed entity IDs for Java with no framework code</description>
 
@@ -18,6 +18,7 @@
 
   <modules>
     <module>annotations</module>
+    <module>tests/rigs</module>
     <module>agent</module>
     <module>processor</module>
     <module>integrations/jdbc</module>
@@ -27,7 +28,8 @@
     <module>integrations/hibernate</module>
     <module>integrations/mybatis</module>
     <module>integrations/cli</module>
-    <module>integrations/compatibility</module>
+    <module>tests/trials</module>
+    <module>tests/compatibility</module>
     <module>examples/quickstart</module>
     <module>examples/helpers</module>
     <module>examples/build-time</module>
@@ -81,6 +83,12 @@
         <artifactId>snowflakeid-annotations</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.github.snowflakeid</groupId>
+        <artifactId>snowflakeid-rigs</artifactId>
+        <version>${project.version}</version>
         <scope>test</scope>
       </dependency>
     </dependencies>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.github.snowflakeid</groupId>
     <artifactId>snowflakeid-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>snowflakeid-processor</artifactId>
@@ -35,8 +35,7 @@
     </dependency>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
-      <artifactId>snowflakeid-annotations</artifactId>
-      <type>test-jar</type>
+      <artifactId>snowflakeid-rigs</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.testing.compile</groupId>

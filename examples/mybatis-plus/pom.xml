@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.github.snowflakeid</groupId>
     <artifactId>snowflakeid-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -54,8 +54,7 @@
     </dependency>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
-      <artifactId>snowflakeid-annotations</artifactId>
-      <type>test-jar</type>
+      <artifactId>snowflakeid-rigs</artifactId>
     </dependency>
   </dependencies>
 

@@ -6,7 +6,9 @@ module io.github.snowflakeid {
   exports io.github.snowflakeid;
   exports io.github.snowflakeid.runtime;
   exports io.github.snowflakeid.store;
-  exports io.github.snowflakeid.internal to
+  exports io.github.snowflakeid.internal.generator to
+      io.github.snowflakeid.spring;
+  exports io.github.snowflakeid.internal.settings to
       io.github.snowflakeid.spring;
 
   // Not API. An integration may be on the class path, which a qualified export cannot reach.

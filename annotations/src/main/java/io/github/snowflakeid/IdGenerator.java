@@ -1,9 +1,9 @@
 package io.github.snowflakeid;
 
-import io.github.snowflakeid.internal.Config;
-import io.github.snowflakeid.internal.Generator;
-import io.github.snowflakeid.internal.Platform;
-import io.github.snowflakeid.internal.Settings;
+import io.github.snowflakeid.internal.base.Platform;
+import io.github.snowflakeid.internal.generator.Generator;
+import io.github.snowflakeid.internal.generator.GeneratorConfig;
+import io.github.snowflakeid.internal.settings.Settings;
 import io.github.snowflakeid.store.StoreProvider;
 import java.time.Duration;
 import java.time.Instant;
@@ -159,7 +159,8 @@ public interface IdGenerator extends AutoCloseable {
      * @throws SnowflakeIdException if a setting is wrong
      */
     public IdGenerator build() {
-      return Generator.create(new Config(Settings.of(name, values), provider), Platform.SYSTEM);
+      return Generator.create(
+          new GeneratorConfig(Settings.of(name, values), provider), Platform.SYSTEM);
     }
   }
 }

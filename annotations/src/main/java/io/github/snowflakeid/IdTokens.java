@@ -1,7 +1,7 @@
 package io.github.snowflakeid;
 
-import io.github.snowflakeid.internal.Keyring;
-import io.github.snowflakeid.internal.Settings;
+import io.github.snowflakeid.internal.settings.Settings;
+import io.github.snowflakeid.internal.text.Keyring;
 
 /**
  * Turns an ID into a token that outsiders can neither read nor guess, and back. A token is 24

@@ -1,6 +1,6 @@
 package io.github.snowflakeid;
 
-import io.github.snowflakeid.internal.BitLayout;
+import io.github.snowflakeid.internal.layout.BitLayout;
 import java.time.Duration;
 import java.time.Instant;
 

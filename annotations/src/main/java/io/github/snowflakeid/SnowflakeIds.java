@@ -1,9 +1,9 @@
 package io.github.snowflakeid;
 
-import io.github.snowflakeid.internal.Generators;
-import io.github.snowflakeid.internal.Suspension;
-import io.github.snowflakeid.internal.Uuids;
-import io.github.snowflakeid.internal.Verifier;
+import io.github.snowflakeid.internal.entity.Suspension;
+import io.github.snowflakeid.internal.entity.Verifier;
+import io.github.snowflakeid.internal.generator.Generators;
+import io.github.snowflakeid.internal.generator.UuidGenerator;
 import java.time.Instant;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -28,7 +28,7 @@ public final class SnowflakeIds {
 
   /** Returns a new version 7 UUID, above all earlier ones. It needs no store and no setting. */
   public static UUID nextUuid() {
-    return Uuids.SHARED.next();
+    return UuidGenerator.SHARED.next();
   }
 
   /**
@@ -37,7 +37,7 @@ public final class SnowflakeIds {
    * @throws SnowflakeIdException if it has another version
    */
   public static Instant instantOf(UUID uuid) {
-    return Uuids.instantOf(uuid);
+    return UuidGenerator.instantOf(uuid);
   }
 
   /** Returns the default generator. */

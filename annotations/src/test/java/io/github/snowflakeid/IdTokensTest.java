@@ -3,8 +3,8 @@ package io.github.snowflakeid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.snowflakeid.internal.Keyring;
-import io.github.snowflakeid.internal.Settings;
+import io.github.snowflakeid.internal.settings.Settings;
+import io.github.snowflakeid.internal.text.Keyring;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;

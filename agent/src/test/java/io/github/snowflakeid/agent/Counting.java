@@ -1,7 +1,7 @@
 package io.github.snowflakeid.agent;
 
 import io.github.snowflakeid.SnowflakeIds;
-import io.github.snowflakeid.testing.Jvm;
+import io.github.snowflakeid.rigs.Jvm;
 import java.nio.file.Path;
 
 /** A JVM whose generators count 1, 2, 3, so that a test sees how many IDs were drawn. */

@@ -1,8 +1,8 @@
 package io.github.snowflakeid.runtime;
 
-import io.github.snowflakeid.internal.Generators;
-import io.github.snowflakeid.internal.Suspension;
-import io.github.snowflakeid.internal.Uuids;
+import io.github.snowflakeid.internal.entity.Suspension;
+import io.github.snowflakeid.internal.generator.Generators;
+import io.github.snowflakeid.internal.generator.UuidGenerator;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +67,7 @@ public final class Ids {
   }
 
   public static UUID orNext(@Nullable UUID value, String generator) {
-    return value != null ? value : Uuids.SHARED.next();
+    return value != null ? value : UuidGenerator.SHARED.next();
   }
 
   private static boolean isSet(@Nullable Long value) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.testing.compile.Compilation;
 import com.google.testing.compile.Compiler;
 import io.github.snowflakeid.SnowflakeId;
-import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.rigs.Machine;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

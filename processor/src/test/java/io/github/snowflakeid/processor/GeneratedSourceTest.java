@@ -3,7 +3,7 @@ package io.github.snowflakeid.processor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.testing.compile.Compilation;
-import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.rigs.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,9 +2,9 @@ package io.github.snowflakeid.processor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.snowflakeid.testing.Child;
-import io.github.snowflakeid.testing.Jvm;
-import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.rigs.Child;
+import io.github.snowflakeid.rigs.Jvm;
+import io.github.snowflakeid.rigs.Machine;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

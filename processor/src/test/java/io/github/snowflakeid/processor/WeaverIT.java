@@ -2,7 +2,7 @@ package io.github.snowflakeid.processor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.rigs.Machine;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,11 +2,11 @@ package io.github.snowflakeid.soak;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.github.snowflakeid.testing.Child;
-import io.github.snowflakeid.testing.FakeClock;
-import io.github.snowflakeid.testing.Jvm;
-import io.github.snowflakeid.testing.Server;
-import io.github.snowflakeid.testing.Servers;
+import io.github.snowflakeid.rigs.Child;
+import io.github.snowflakeid.rigs.FakeClock;
+import io.github.snowflakeid.rigs.Jvm;
+import io.github.snowflakeid.rigs.Server;
+import io.github.snowflakeid.rigs.Servers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

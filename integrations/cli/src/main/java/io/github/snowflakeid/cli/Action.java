@@ -1,6 +1,6 @@
 package io.github.snowflakeid.cli;
 
-import io.github.snowflakeid.internal.Settings;
+import io.github.snowflakeid.internal.settings.Settings;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;

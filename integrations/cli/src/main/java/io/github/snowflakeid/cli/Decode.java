@@ -2,9 +2,9 @@ package io.github.snowflakeid.cli;
 
 import io.github.snowflakeid.Layout;
 import io.github.snowflakeid.SnowflakeIds;
-import io.github.snowflakeid.internal.BitLayout;
-import io.github.snowflakeid.internal.Setting;
-import io.github.snowflakeid.internal.Settings;
+import io.github.snowflakeid.internal.layout.BitLayout;
+import io.github.snowflakeid.internal.settings.Setting;
+import io.github.snowflakeid.internal.settings.Settings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

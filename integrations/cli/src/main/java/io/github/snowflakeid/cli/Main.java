@@ -1,7 +1,7 @@
 package io.github.snowflakeid.cli;
 
 import io.github.snowflakeid.SnowflakeIdException;
-import io.github.snowflakeid.internal.Text;
+import io.github.snowflakeid.internal.base.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;

@@ -2,13 +2,13 @@ package io.github.snowflakeid.cli;
 
 import io.github.snowflakeid.Layout;
 import io.github.snowflakeid.SnowflakeIdException;
-import io.github.snowflakeid.internal.BitLayout;
-import io.github.snowflakeid.internal.Config;
-import io.github.snowflakeid.internal.DefaultStore;
-import io.github.snowflakeid.internal.Setting;
-import io.github.snowflakeid.internal.Settings;
-import io.github.snowflakeid.internal.Stores;
-import io.github.snowflakeid.internal.Text;
+import io.github.snowflakeid.internal.base.Text;
+import io.github.snowflakeid.internal.generator.GeneratorConfig;
+import io.github.snowflakeid.internal.layout.BitLayout;
+import io.github.snowflakeid.internal.settings.Setting;
+import io.github.snowflakeid.internal.settings.Settings;
+import io.github.snowflakeid.internal.stores.DefaultFolder;
+import io.github.snowflakeid.internal.stores.Stores;
 import io.github.snowflakeid.store.Store;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +26,7 @@ final class Marks implements AutoCloseable {
   private static final Pattern SNOWFLAKE =
       Pattern.compile("snowflake (.*),epoch:(\\d+),tick:(\\d+)");
 
-  final Config config;
+  final GeneratorConfig config;
 
   private final Settings settings;
   private final Store store;
@@ -38,7 +38,7 @@ final class Marks implements AutoCloseable {
   }
 
   /** The library would advise adding MySQL's driver, which nobody can do to this jar. */
-  static Config config(Settings settings) {
+  static GeneratorConfig config(Settings settings) {
     Setting url = settings.get("store");
     if (url != null
         && url.text().matches("(?is)jdbc:mysql:.*")
@@ -49,7 +49,7 @@ final class Marks implements AutoCloseable {
               + " Begin it with jdbc:mariadb: and use that driver's options, such as"
               + " sslMode=verify-full.");
     }
-    return new Config(settings, null);
+    return new GeneratorConfig(settings, null);
   }
 
   /** Names the namespace and the store. A URL may hold a password, so only its kind is shown. */
@@ -59,7 +59,7 @@ final class Marks implements AutoCloseable {
     return "namespace "
         + Text.show(namespace == null ? "default" : namespace.text())
         + (url == null
-            ? " in the default folder, " + Text.show(DefaultStore.folder().getPath())
+            ? " in the default folder, " + Text.show(DefaultFolder.folder().getPath())
             : " in the " + url.text().split(":", 2)[0].toLowerCase(Locale.ROOT) + " store");
   }
 

@@ -2,10 +2,10 @@ package io.github.snowflakeid.cli;
 
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeIds;
-import io.github.snowflakeid.internal.Generator;
-import io.github.snowflakeid.internal.Platform;
-import io.github.snowflakeid.internal.Setting;
-import io.github.snowflakeid.internal.Settings;
+import io.github.snowflakeid.internal.base.Platform;
+import io.github.snowflakeid.internal.generator.Generator;
+import io.github.snowflakeid.internal.settings.Setting;
+import io.github.snowflakeid.internal.settings.Settings;
 import java.io.IOException;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;

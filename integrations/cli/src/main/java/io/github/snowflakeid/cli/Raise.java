@@ -1,11 +1,11 @@
 package io.github.snowflakeid.cli;
 
-import io.github.snowflakeid.internal.BitLayout;
-import io.github.snowflakeid.internal.Config;
-import io.github.snowflakeid.internal.Nodes;
-import io.github.snowflakeid.internal.Setting;
-import io.github.snowflakeid.internal.Settings;
-import io.github.snowflakeid.internal.Text;
+import io.github.snowflakeid.internal.base.Text;
+import io.github.snowflakeid.internal.generator.GeneratorConfig;
+import io.github.snowflakeid.internal.layout.BitLayout;
+import io.github.snowflakeid.internal.layout.NodeRange;
+import io.github.snowflakeid.internal.settings.Setting;
+import io.github.snowflakeid.internal.settings.Settings;
 import io.github.snowflakeid.store.Store;
 import java.io.IOException;
 import java.time.Duration;
@@ -133,14 +133,14 @@ final class Raise extends Action {
   }
 
   private Raised raiseNodes(Marks marks, BitLayout layout, Instant until) {
-    Config config = marks.config;
+    GeneratorConfig config = marks.config;
     long target =
         until.toEpochMilli() + config.horizon + config.maxLead + 2 * layout.tick + SLACK_MILLIS;
     // This machine's own node says nothing of the others', so it narrows only a wide layout.
-    Nodes range =
+    NodeRange range =
         layout.equals(config.layout) && layout.lastNode() >= UNMARKED
             ? config.nodes
-            : new Nodes(0, layout.lastNode(), false);
+            : new NodeRange(0, layout.lastNode(), false);
     NavigableMap<Long, Long> nodes = marks.nodes(layout);
     long node = range.first();
     for (int added = 0; node <= range.last() && added < UNMARKED; node++) {

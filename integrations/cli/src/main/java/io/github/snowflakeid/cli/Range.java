@@ -2,7 +2,7 @@ package io.github.snowflakeid.cli;
 
 import io.github.snowflakeid.Layout;
 import io.github.snowflakeid.SnowflakeIdException;
-import io.github.snowflakeid.internal.Settings;
+import io.github.snowflakeid.internal.settings.Settings;
 import java.io.IOException;
 import java.time.Instant;
 import picocli.CommandLine.Command;

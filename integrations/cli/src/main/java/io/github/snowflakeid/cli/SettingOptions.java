@@ -1,8 +1,8 @@
 package io.github.snowflakeid.cli;
 
-import io.github.snowflakeid.internal.Keys;
-import io.github.snowflakeid.internal.Setting;
-import io.github.snowflakeid.internal.Settings;
+import io.github.snowflakeid.internal.settings.Keys;
+import io.github.snowflakeid.internal.settings.Setting;
+import io.github.snowflakeid.internal.settings.Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

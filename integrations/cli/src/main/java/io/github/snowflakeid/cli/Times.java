@@ -1,6 +1,6 @@
 package io.github.snowflakeid.cli;
 
-import io.github.snowflakeid.internal.Setting;
+import io.github.snowflakeid.internal.settings.Setting;
 import java.text.Normalizer;
 import java.time.DateTimeException;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package io.github.snowflakeid.cli;
 
-import io.github.snowflakeid.internal.Keyring;
-import io.github.snowflakeid.internal.Settings;
+import io.github.snowflakeid.internal.settings.Settings;
+import io.github.snowflakeid.internal.text.Keyring;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

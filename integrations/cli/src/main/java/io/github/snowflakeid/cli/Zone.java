@@ -1,6 +1,6 @@
 package io.github.snowflakeid.cli;
 
-import io.github.snowflakeid.internal.Setting;
+import io.github.snowflakeid.internal.settings.Setting;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;

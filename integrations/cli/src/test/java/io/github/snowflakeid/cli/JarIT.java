@@ -5,9 +5,9 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.github.snowflakeid.testing.Child;
-import io.github.snowflakeid.testing.Jvm;
-import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.rigs.Child;
+import io.github.snowflakeid.rigs.Jvm;
+import io.github.snowflakeid.rigs.Machine;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package io.github.snowflakeid.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.snowflakeid.testing.Server;
-import io.github.snowflakeid.testing.Servers;
+import io.github.snowflakeid.rigs.Server;
+import io.github.snowflakeid.rigs.Servers;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;

@@ -2,10 +2,10 @@ package io.github.snowflakeid.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.snowflakeid.testing.Child;
-import io.github.snowflakeid.testing.Machine;
-import io.github.snowflakeid.testing.Server;
-import io.github.snowflakeid.testing.Servers;
+import io.github.snowflakeid.rigs.Child;
+import io.github.snowflakeid.rigs.Machine;
+import io.github.snowflakeid.rigs.Server;
+import io.github.snowflakeid.rigs.Servers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.github.snowflakeid.jdbc;
 
-import io.github.snowflakeid.internal.remote.Line;
+import io.github.snowflakeid.internal.remote.BoundedConnection;
 import io.github.snowflakeid.internal.remote.Warnings;
 import io.github.snowflakeid.store.StoreException;
 import io.github.snowflakeid.store.StoreSettings;
@@ -13,7 +13,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Opens sessions, by URL or from a data source. */
-final class Database implements Line.Client<Session> {
+final class Database implements BoundedConnection.Client<Session> {
   private final Callable<Connection> source;
   private final Predicate<String> harmless;
   private final boolean pooled;

@@ -1,6 +1,6 @@
 package io.github.snowflakeid.jdbc;
 
-import io.github.snowflakeid.internal.remote.Line;
+import io.github.snowflakeid.internal.remote.BoundedConnection;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreSettings;
 import java.sql.SQLException;
@@ -15,7 +15,7 @@ final class JdbcStore implements Store {
   private final MarksTable table;
   private final @Nullable LeafTable leaf;
   private final Database database;
-  private final Line<Session> line;
+  private final BoundedConnection<Session> line;
   private final Duration timeout;
 
   JdbcStore(StoreSettings settings, @Nullable DataSource dataSource) {
@@ -24,11 +24,11 @@ final class JdbcStore implements Store {
     database = new Database(settings, dataSource);
     timeout = settings.timeout();
     line =
-        new Line<>(
+        new BoundedConnection<>(
             dataSource == null ? "The database" : "The database or its pool",
             database,
             timeout,
-            Line.IDLE);
+            BoundedConnection.IDLE);
   }
 
   @Override
@@ -85,7 +85,7 @@ final class JdbcStore implements Store {
   }
 
   /** Starts again only after the server has said that it rolled the statement back. */
-  private <T> T write(Line.Work<Session, T> work) {
+  private <T> T write(BoundedConnection.Work<Session, T> work) {
     long deadline = System.nanoTime() + timeout.toNanos();
     return line.call(
         session -> {

@@ -14,11 +14,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.rigs.FleetContract;
+import io.github.snowflakeid.rigs.Proxy;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreProvider;
 import io.github.snowflakeid.store.StoreSettings;
-import io.github.snowflakeid.testing.FleetContract;
-import io.github.snowflakeid.testing.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;

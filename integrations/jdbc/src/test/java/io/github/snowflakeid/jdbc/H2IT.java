@@ -2,7 +2,7 @@ package io.github.snowflakeid.jdbc;
 
 import static io.github.snowflakeid.testing.StoreChecks.SECRET;
 
-import io.github.snowflakeid.testing.Servers;
+import io.github.snowflakeid.rigs.Servers;
 import org.junit.jupiter.api.BeforeAll;
 
 class H2IT extends DatabaseContract {

@@ -3,8 +3,8 @@ package io.github.snowflakeid.jdbc;
 import static io.github.snowflakeid.testing.StoreChecks.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.snowflakeid.rigs.Machine;
 import io.github.snowflakeid.store.Store;
-import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.StoreContract;
 import java.io.IOException;
 import java.nio.file.Files;

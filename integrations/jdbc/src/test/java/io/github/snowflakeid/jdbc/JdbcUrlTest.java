@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.rigs.Machine;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreSettings;
-import io.github.snowflakeid.testing.Machine;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.time.Duration;

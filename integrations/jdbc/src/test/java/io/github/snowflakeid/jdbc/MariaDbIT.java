@@ -3,8 +3,8 @@ package io.github.snowflakeid.jdbc;
 import static io.github.snowflakeid.testing.StoreChecks.assertRefused;
 import static io.github.snowflakeid.testing.StoreChecks.settings;
 
+import io.github.snowflakeid.rigs.Servers;
 import io.github.snowflakeid.store.Store;
-import io.github.snowflakeid.testing.Servers;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 

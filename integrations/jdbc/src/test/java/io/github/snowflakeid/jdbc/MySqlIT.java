@@ -1,6 +1,6 @@
 package io.github.snowflakeid.jdbc;
 
-import io.github.snowflakeid.testing.Servers;
+import io.github.snowflakeid.rigs.Servers;
 import org.junit.jupiter.api.BeforeAll;
 
 class MySqlIT extends MySqlContract {

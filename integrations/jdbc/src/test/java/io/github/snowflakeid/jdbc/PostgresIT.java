@@ -6,9 +6,9 @@ import static io.github.snowflakeid.testing.StoreChecks.assertRefused;
 import static io.github.snowflakeid.testing.StoreChecks.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.snowflakeid.rigs.Servers;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.testing.Logs;
-import io.github.snowflakeid.testing.Servers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;

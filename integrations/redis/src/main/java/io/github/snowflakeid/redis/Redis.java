@@ -1,7 +1,7 @@
 package io.github.snowflakeid.redis;
 
-import io.github.snowflakeid.internal.remote.Address;
-import io.github.snowflakeid.internal.remote.Line;
+import io.github.snowflakeid.internal.remote.BoundedConnection;
+import io.github.snowflakeid.internal.remote.ServerUrl;
 import io.github.snowflakeid.store.StoreException;
 import io.github.snowflakeid.store.StoreSettings;
 import java.security.cert.CertificateException;
@@ -14,7 +14,7 @@ import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.exceptions.JedisDataException;
 
 /** Connects to one server, and reads its errors. */
-final class Redis implements Line.Client<Jedis> {
+final class Redis implements BoundedConnection.Client<Jedis> {
   private static final String FORM = "redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]";
 
   /** The server, as the subject of a message. */
@@ -26,11 +26,11 @@ final class Redis implements Line.Client<Jedis> {
 
   @SuppressWarnings("deprecation") // SslOptions would ignore the JVM's key store.
   Redis(StoreSettings settings) {
-    Address address = new Address(settings, 6379, FORM);
+    ServerUrl address = new ServerUrl(settings, 6379, FORM);
     if (address.hosts.size() > 1 || !address.path.matches("(/\\d{1,9})?")) {
-      throw Address.malformed(FORM);
+      throw ServerUrl.malformed(FORM);
     }
-    Address.Host only = address.hosts.get(0);
+    ServerUrl.Host only = address.hosts.get(0);
     name = "Redis at " + only;
     host = new HostAndPort(only.name().replaceAll("[\\[\\]]", ""), only.port());
     timeout = (int) settings.timeout().toMillis();

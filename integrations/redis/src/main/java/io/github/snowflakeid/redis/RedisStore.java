@@ -1,7 +1,7 @@
 package io.github.snowflakeid.redis;
 
-import io.github.snowflakeid.internal.remote.Address;
-import io.github.snowflakeid.internal.remote.Line;
+import io.github.snowflakeid.internal.remote.BoundedConnection;
+import io.github.snowflakeid.internal.remote.ServerUrl;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreException;
 import io.github.snowflakeid.store.StoreSettings;
@@ -61,16 +61,16 @@ final class RedisStore implements Store {
   private final String prefix;
   private final Redis server;
   private final Durability durability;
-  private final Line<Jedis> line;
+  private final BoundedConnection<Jedis> line;
 
   /** A server may come back with other settings, so each connection is checked before it writes. */
   private volatile @Nullable Jedis checked;
 
   RedisStore(StoreSettings settings) {
-    prefix = "snowflakeid:{" + Address.escape(settings.namespace()) + "}:";
+    prefix = "snowflakeid:{" + ServerUrl.escape(settings.namespace()) + "}:";
     server = new Redis(settings);
     durability = new Durability(server.name, settings);
-    line = new Line<>(server.name, server, settings.timeout(), Line.IDLE);
+    line = new BoundedConnection<>(server.name, server, settings.timeout(), BoundedConnection.IDLE);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.github.snowflakeid.spring;
 
-import io.github.snowflakeid.internal.Generators;
-import io.github.snowflakeid.internal.Settings;
+import io.github.snowflakeid.internal.generator.Generators;
+import io.github.snowflakeid.internal.settings.Settings;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
-import io.github.snowflakeid.internal.remote.Address;
-import io.github.snowflakeid.internal.remote.Line;
+import io.github.snowflakeid.internal.remote.BoundedConnection;
+import io.github.snowflakeid.internal.remote.ServerUrl;
 import io.github.snowflakeid.store.StoreException;
 import io.github.snowflakeid.store.StoreSettings;
 import java.io.IOException;
@@ -20,7 +20,7 @@ import org.apache.zookeeper.data.ACL;
 import org.jspecify.annotations.Nullable;
 
 /** Opens sessions, and reads their errors. Nothing stored depends on a session, so any will do. */
-final class Ensemble implements Line.Client<ZooKeeper> {
+final class Ensemble implements BoundedConnection.Client<ZooKeeper> {
   private static final String FORM = "zookeeper://[USER:PASSWORD@]HOST[:PORT][,HOST...][/CHROOT]";
 
   /** The servers, as the subject of a message. */
@@ -34,14 +34,14 @@ final class Ensemble implements Line.Client<ZooKeeper> {
   private final int timeout;
 
   Ensemble(StoreSettings settings) {
-    Address address = new Address(settings, 2181, FORM);
-    hosts = address.hosts.stream().map(Address.Host::toString).collect(joining(","));
+    ServerUrl address = new ServerUrl(settings, 2181, FORM);
+    hosts = address.hosts.stream().map(ServerUrl.Host::toString).collect(joining(","));
     name = "ZooKeeper at " + hosts;
     chroot = address.path;
     try {
       PathUtils.validatePath(chroot + "/x");
     } catch (IllegalArgumentException e) {
-      throw Address.malformed(FORM);
+      throw ServerUrl.malformed(FORM);
     }
     if ((address.user == null) != (address.password == null)) {
       throw StoreException.refused(

@@ -3,7 +3,7 @@ package io.github.snowflakeid.zookeeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.zookeeper.CreateMode.PERSISTENT;
 
-import io.github.snowflakeid.internal.remote.Address;
+import io.github.snowflakeid.internal.remote.ServerUrl;
 import io.github.snowflakeid.store.StoreException;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +33,7 @@ final class Tree {
   private final List<ACL> owners;
 
   Tree(Ensemble ensemble, String namespace) {
-    root = ensemble.chroot + "/snowflakeid/" + Address.escape(namespace);
+    root = ensemble.chroot + "/snowflakeid/" + ServerUrl.escape(namespace);
     owners = ensemble.owners();
   }
 
@@ -69,7 +69,7 @@ final class Tree {
           throw KeeperException.create(KeeperException.Code.get(error.getErr()));
         }
         byte[] data = ((OpResult.GetDataResult) results.get(i)).getData();
-        values.put(Address.unescape(batch.get(i)), value(parent + "/" + batch.get(i), data));
+        values.put(ServerUrl.unescape(batch.get(i)), value(parent + "/" + batch.get(i), data));
       }
     }
     return values;
@@ -125,11 +125,11 @@ final class Tree {
   }
 
   private String path(String space) {
-    return root + "/" + Address.escape(space);
+    return root + "/" + ServerUrl.escape(space);
   }
 
   private String path(String space, String name) {
-    return path(space) + "/" + Address.escape(name);
+    return path(space) + "/" + ServerUrl.escape(name);
   }
 
   private static String value(String path, byte @Nullable [] data) {

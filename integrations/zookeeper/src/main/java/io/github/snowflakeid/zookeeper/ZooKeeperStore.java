@@ -1,6 +1,6 @@
 package io.github.snowflakeid.zookeeper;
 
-import io.github.snowflakeid.internal.remote.Line;
+import io.github.snowflakeid.internal.remote.BoundedConnection;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreException;
 import io.github.snowflakeid.store.StoreSettings;
@@ -16,14 +16,14 @@ final class ZooKeeperStore implements Store {
   private static final String DEFINITIONS = "definition";
 
   private final Tree tree;
-  private final Line<ZooKeeper> line;
+  private final BoundedConnection<ZooKeeper> line;
   private final Duration timeout;
 
   ZooKeeperStore(StoreSettings settings, Duration idle) {
     Ensemble ensemble = new Ensemble(settings);
     tree = new Tree(ensemble, settings.namespace());
     timeout = settings.timeout();
-    line = new Line<>(ensemble.name, ensemble, timeout, idle);
+    line = new BoundedConnection<>(ensemble.name, ensemble, timeout, idle);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.github.snowflakeid.zookeeper;
 
-import io.github.snowflakeid.internal.remote.Line;
+import io.github.snowflakeid.internal.remote.BoundedConnection;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreProvider;
 import io.github.snowflakeid.store.StoreSettings;
@@ -13,7 +13,7 @@ public final class ZooKeeperStoreProvider implements StoreProvider {
 
   @Override
   public Store open(StoreSettings settings) {
-    return new ZooKeeperStore(settings, Line.IDLE);
+    return new ZooKeeperStore(settings, BoundedConnection.IDLE);
   }
 
   @Override

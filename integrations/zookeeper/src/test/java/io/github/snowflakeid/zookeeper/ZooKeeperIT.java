@@ -12,11 +12,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.rigs.FleetContract;
+import io.github.snowflakeid.rigs.Server;
+import io.github.snowflakeid.rigs.Servers;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreProvider;
-import io.github.snowflakeid.testing.FleetContract;
-import io.github.snowflakeid.testing.Server;
-import io.github.snowflakeid.testing.Servers;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;

@@ -2,11 +2,11 @@ package io.github.snowflakeid.examples.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.snowflakeid.testing.Child;
-import io.github.snowflakeid.testing.Jvm;
-import io.github.snowflakeid.testing.Machine;
-import io.github.snowflakeid.testing.Server;
-import io.github.snowflakeid.testing.Servers;
+import io.github.snowflakeid.rigs.Child;
+import io.github.snowflakeid.rigs.Jvm;
+import io.github.snowflakeid.rigs.Machine;
+import io.github.snowflakeid.rigs.Server;
+import io.github.snowflakeid.rigs.Servers;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

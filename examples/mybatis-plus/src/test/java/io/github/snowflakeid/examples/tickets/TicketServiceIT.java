@@ -2,8 +2,8 @@ package io.github.snowflakeid.examples.tickets;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.snowflakeid.testing.Jvm;
-import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.rigs.Jvm;
+import io.github.snowflakeid.rigs.Machine;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;

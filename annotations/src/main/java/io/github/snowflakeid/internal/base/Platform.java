@@ -1,0 +1,85 @@
+package io.github.snowflakeid.internal.base;
+
+import java.lang.System.Logger.Level;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Clocks, threads, chance, the environment and the log: what a test replaces. */
+public class Platform {
+  public static final Platform SYSTEM = new Platform();
+
+  /** The warnings that are logged only once. */
+  public final Set<String> logged = ConcurrentHashMap.newKeySet();
+
+  public Platform() {}
+
+  public long millis() {
+    return System.currentTimeMillis();
+  }
+
+  public long nanos() {
+    return System.nanoTime();
+  }
+
+  /** Keeps the {@link Ticker} running and returns its beat. */
+  public long beat() {
+    return Ticker.join();
+  }
+
+  public long random(long bound) {
+    return (ThreadLocalRandom.current().nextLong() >>> 1) % bound;
+  }
+
+  public @Nullable String variable(String name) {
+    return System.getenv(name);
+  }
+
+  public void log(Level level, String message) {
+    System.getLogger("io.github.snowflakeid").log(level, message);
+  }
+
+  /** Runs a task on a thread that holds on to nothing of the caller's, and ends with the task. */
+  public void background(String name, Runnable task) {
+    Thread thread = new Thread(null, task, name, 0, false);
+    thread.setContextClassLoader(Platform.class.getClassLoader());
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Sleeps through interrupts and keeps the flag. It allocates nothing. */
+  public void sleep(long nanos) {
+    long deadline = nanos() + nanos;
+    boolean interrupted = false;
+    for (long left = nanos; left > 0; left = deadline - nanos()) {
+      interrupted |= Thread.interrupted();
+      LockSupport.parkNanos(left);
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Waits through interrupts and keeps the flag. Returns whether the latch opened. */
+  public boolean await(CountDownLatch latch, long nanos) {
+    long deadline = nanos() + nanos;
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return latch.await(deadline - nanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package io.github.snowflakeid.internal.generator;
+
+import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.internal.base.Platform;
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.crypto.Cipher;
+import javax.crypto.spec.IvParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/**
+ * Version 7 UUIDs of RFC 9562: 48 bits of Unix milliseconds, a 16-bit counter, and 58 random bits.
+ *
+ * <p>Time and counter are one number that only rises, so a full counter carries into time and a
+ * clock that steps back is waited out by counting. Each millisecond starts in the counter's lower
+ * half, at random. The random bits are AES-CTR output under a key from {@link SecureRandom} that
+ * changes with every batch, which is several times quicker than asking it for each UUID.
+ */
+public final class UuidGenerator {
+  public static final UuidGenerator SHARED = new UuidGenerator(Platform.SYSTEM);
+
+  private static final int BATCH = 2048;
+  private static final byte[] ZEROS = new byte[BATCH * Long.BYTES];
+
+  private record Batch(ByteBuffer bits, AtomicInteger used) {}
+
+  private final Platform platform;
+  private final SecureRandom keys = new SecureRandom();
+  private final SlotCounter stamps = new SlotCounter(0);
+  private volatile Batch batch = new Batch(ByteBuffer.allocate(0), new AtomicInteger(BATCH));
+
+  UuidGenerator(Platform platform) {
+    this.platform = platform;
+  }
+
+  public static Instant instantOf(UUID uuid) {
+    if (uuid.version() != 7 || uuid.variant() != 2) {
+      throw new SnowflakeIdException(uuid + " is not a version 7 UUID, so it holds no Unix time.");
+    }
+    return Instant.ofEpochMilli(uuid.getMostSignificantBits() >>> 16);
+  }
+
+  public UUID next() {
+    long random = random();
+    long floor = platform.millis() << 16;
+    long stamp = stamps.draw();
+    if (stamp < floor) {
+      stamp = stamps.jump(floor, floor | (random() >>> 49));
+    }
+    long high = (stamp & ~0xFFFFL) | 0x7000 | ((stamp & 0xFFFF) >>> 4);
+    long low = Long.MIN_VALUE | ((stamp & 0xF) << 58) | (random >>> 6);
+    return new UUID(high, low);
+  }
+
+  private long random() {
+    Batch current = batch;
+    int index = current.used().getAndIncrement();
+    if (index >= BATCH) {
+      current = new Batch(keystream(), new AtomicInteger(1));
+      batch = current;
+      index = 0;
+    }
+    return current.bits().getLong(index * Long.BYTES);
+  }
+
+  private ByteBuffer keystream() {
+    byte[] key = new byte[32];
+    keys.nextBytes(key);
+    try {
+      Cipher cipher = Cipher.getInstance("AES/CTR/NoPadding");
+      cipher.init(
+          Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), new IvParameterSpec(new byte[16]));
+      return ByteBuffer.wrap(cipher.doFinal(ZEROS));
+    } catch (GeneralSecurityException e) {
+      throw new SnowflakeIdException("This JVM offers no AES, which UUIDs need.", e);
+    }
+  }
+}

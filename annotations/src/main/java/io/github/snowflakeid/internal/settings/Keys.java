@@ -1,0 +1,88 @@
+package io.github.snowflakeid.internal.settings;
+
+import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.internal.base.Text;
+import io.github.snowflakeid.internal.stores.Stores;
+import io.github.snowflakeid.store.StoreProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** The keys that are settings: the core's, and those of the stores that are present. */
+public final class Keys {
+  private static final List<String> CORE =
+      List.of(
+          "node",
+          "datacenter",
+          "worker",
+          "store",
+          "store-user",
+          "store-password",
+          "namespace",
+          "strategy",
+          "layout",
+          "epoch",
+          "tick",
+          "start",
+          "block",
+          "horizon",
+          "max-lead",
+          "timeout",
+          "secret");
+
+  private Keys() {}
+
+  public static boolean isKnown(String key) {
+    return CORE.contains(key) || (key.startsWith("store-") && all().contains(key));
+  }
+
+  public static boolean endsWithKey(String text) {
+    for (int dash = text.indexOf('-'); dash >= 0; dash = text.indexOf('-', dash + 1)) {
+      if (isKnown(text.substring(dash + 1))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public static void require(String prefix, String key, String value) {
+    if (isKnown(key)) {
+      return;
+    }
+    String nearest = nearest(key);
+    // A key that is far from any known one, such as "password", may hold a secret.
+    boolean harmless =
+        Text.distance(key.toLowerCase(Locale.ROOT), nearest) <= 2
+            && !nearest.startsWith("store")
+            && !nearest.equals("secret");
+    throw new SnowflakeIdException(
+        Text.show(prefix + key)
+            + (harmless ? " is " + Text.show(value.strip()) + ", but it" : "")
+            + " is not a setting. Remove it, or use the nearest one: "
+            + Text.show(prefix + nearest)
+            + (key.startsWith("store-") ? ". A store's own settings need its jar." : "."));
+  }
+
+  public static String nearest(String key) {
+    String typed = key.toLowerCase(Locale.ROOT);
+    String nearest = "";
+    int least = Integer.MAX_VALUE;
+    for (String known : all()) {
+      boolean part = typed.contains(known) || (typed.length() > 3 && known.contains(typed));
+      int distance = Text.distance(typed, known) * (part ? 1 : 2);
+      if (distance < least) {
+        least = distance;
+        nearest = known;
+      }
+    }
+    return nearest;
+  }
+
+  public static List<String> all() {
+    List<String> keys = new ArrayList<>(CORE);
+    for (StoreProvider provider : Stores.providers()) {
+      keys.addAll(provider.keys());
+    }
+    return keys;
+  }
+}

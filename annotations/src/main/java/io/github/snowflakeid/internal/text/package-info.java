@@ -1,0 +1,5 @@
+/** IDs as text: formats and tokens. */
+@NullMarked
+package io.github.snowflakeid.internal.text;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,130 @@
+package io.github.snowflakeid.internal.generator;
+
+import io.github.snowflakeid.internal.base.Platform;
+import io.github.snowflakeid.internal.settings.Settings;
+import io.github.snowflakeid.store.Store;
+import java.lang.System.Logger.Level;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.concurrent.CountDownLatch;
+
+/** One process on one thread: time passes, and background work runs, only when a test says so. */
+final class FakePlatform extends Platform {
+  static final long START = Instant.parse("2026-06-01T00:00:00Z").toEpochMilli();
+
+  final Map<String, String> variables = new HashMap<>();
+  final List<String> log = new ArrayList<>();
+  final Queue<Runnable> tasks = new ArrayDeque<>();
+
+  /** While set, background work does not end, as when the store hangs. */
+  boolean hung;
+
+  /** The nanoseconds that a waiting caller needs to see background work end. */
+  long latency;
+
+  /** Runs when a thread is about to start. */
+  Runnable beforeThread = () -> {};
+
+  /** The nanoseconds that callers have spent waiting. */
+  long waited;
+
+  private final SplittableRandom random;
+  private long nanos;
+  private long offset = START;
+
+  FakePlatform(long seed) {
+    random = new SplittableRandom(seed);
+  }
+
+  /** A generator with settings such as {@code node=1}, on a given store or else the settings'. */
+  Generator generator(Store store, String... settings) {
+    Map<String, String> values = new HashMap<>();
+    for (String setting : settings) {
+      values.put(setting.split("=", 2)[0], setting.split("=", 2)[1]);
+    }
+    return Generator.create(
+        new GeneratorConfig(Settings.of("", values), store == null ? null : ignored -> store),
+        this);
+  }
+
+  /** Finishes background work and lets time pass. */
+  void pass(long millis) {
+    runTasks();
+    passNanos(millis * 1_000_000);
+  }
+
+  void passNanos(long more) {
+    nanos += more;
+  }
+
+  void stepClock(long millis) {
+    offset += millis;
+  }
+
+  void runTasks() {
+    while (!hung && !tasks.isEmpty()) {
+      tasks.remove().run();
+    }
+  }
+
+  @Override
+  public long millis() {
+    return offset + nanos / 1_000_000;
+  }
+
+  @Override
+  public long nanos() {
+    return nanos;
+  }
+
+  /** A beat that the ticker never has, so that every ID looks at this clock. */
+  @Override
+  public long beat() {
+    return -1;
+  }
+
+  @Override
+  public long random(long bound) {
+    return random.nextLong(bound);
+  }
+
+  @Override
+  public String variable(String name) {
+    return variables.get(name);
+  }
+
+  @Override
+  public void log(Level level, String message) {
+    log.add(level + " " + message);
+  }
+
+  @Override
+  public void background(String name, Runnable task) {
+    beforeThread.run();
+    tasks.add(task);
+  }
+
+  @Override
+  public void sleep(long duration) {
+    await(new CountDownLatch(1), duration);
+  }
+
+  @Override
+  public boolean await(CountDownLatch latch, long patience) {
+    if (latency <= patience || latency == 0) {
+      runTasks();
+      nanos += latency;
+    }
+    if (latch.getCount() > 0 && patience > 0) {
+      nanos += patience;
+      waited += patience;
+    }
+    return latch.getCount() == 0;
+  }
+}

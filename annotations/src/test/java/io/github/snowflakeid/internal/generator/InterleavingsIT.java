@@ -1,0 +1,341 @@
+package io.github.snowflakeid.internal.generator;
+
+import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
+
+import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.internal.base.Platform;
+import io.github.snowflakeid.internal.base.Text;
+import io.github.snowflakeid.internal.base.Ticker;
+import io.github.snowflakeid.internal.layout.BitLayout;
+import io.github.snowflakeid.internal.layout.NodeRange;
+import io.github.snowflakeid.internal.settings.Settings;
+import io.github.snowflakeid.internal.stores.MemoryStore;
+import io.github.snowflakeid.internal.stores.Stores;
+import io.github.snowflakeid.store.Store;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import org.jetbrains.kotlinx.lincheck.Actor;
+import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
+import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.jetbrains.lincheck.datastructures.Validate;
+import org.jetbrains.lincheck.datastructures.verifier.EpsilonVerifier;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Lincheck switches threads at the shared reads and writes of the real generators. In every
+ * interleaving, an ID must be new, reserved, and above all that were returned before its call
+ * began. Each string of a scenario is one thread's calls on a {@link Rig}.
+ */
+class InterleavingsIT {
+  private static final int INTERLEAVINGS = Integer.getInteger("interleavings", 500);
+
+  @Test
+  void orderHoldsWhileTheRangeIsExtended() {
+    explore(EndOfRange.class, "next next", "next next", "renew");
+  }
+
+  @Test
+  void orderHoldsWhileASpentRangeIsReplaced() {
+    explore(EndOfRange.class, "next next", "next next", "loseNode renew");
+  }
+
+  @Test
+  void orderHoldsWhileTheNodeChanges() {
+    explore(EndOfTick.class, "next next next", "loseNode renew next");
+  }
+
+  @Test
+  void orderHoldsWhileTheClockStepsForwardAndBack() {
+    explore(EndOfTick.class, "renew stepForward next next", "next next stepBack next");
+  }
+
+  @Test
+  void callersWhoSeeANewTickTogetherGetDifferentIds() {
+    explore(NewTick.class, "next", "next");
+  }
+
+  @Test
+  void orderHoldsWhileTheClockLeavesTheRangeAndTheNodeChanges() {
+    explore(EndOfTick.class, "leapForward next", "next next", "loseNode renew");
+  }
+
+  @Test
+  void closedSnowflakeIssuesNothing() {
+    explore(EndOfTick.class, "next next", "close next", "loseNode renew");
+  }
+
+  @Test
+  void segmentsStayDenseAndInOrderFromBlockToBlock() {
+    explore(EndOfBlock.class, "next next next", "next next next", "renew");
+  }
+
+  @Test
+  void closedSegmentsIssueNothing() {
+    explore(EndOfBlock.class, "next next next next", "close next", "renew");
+  }
+
+  private static void explore(Class<? extends Rig> rig, String... threads) {
+    List<List<Actor>> calls =
+        Stream.of(threads)
+            .map(thread -> Stream.of(thread.split(" ")).map(InterleavingsIT::actor).toList())
+            .toList();
+    String[] atomic =
+        Stream.of(History.class, MemoryStore.class, NodeRange.class, BitLayout.class, Text.class)
+            .map(Class::getCanonicalName)
+            .toArray(String[]::new);
+    new ModelCheckingOptions()
+        .iterations(0)
+        .addCustomScenario(
+            new ExecutionScenario(List.of(), calls, List.of(actor("next")), actor("validate")))
+        .invocationsPerIteration(INTERLEAVINGS)
+        .invocationTimeout$lincheck(120_000)
+        .addGuarantee(forClasses(atomic).allMethods().ignore())
+        .verifier(EpsilonVerifier.class)
+        .minimizeFailedScenario(false)
+        .check(rig);
+  }
+
+  private static Actor actor(String method) {
+    try {
+      return new Actor(Rig.class.getMethod(method), List.of());
+    } catch (NoSuchMethodException e) {
+      throw new IllegalArgumentException(method, e);
+    }
+  }
+
+  /** Hot, on node 1, with one ID left in the first tick. */
+  public static final class EndOfTick extends Rig {
+    public EndOfTick() {
+      super(SNOWFLAKE, 255);
+    }
+  }
+
+  /** Renewed, with the clock ahead of the counter. */
+  public static final class NewTick extends Rig {
+    public NewTick() {
+      super(SNOWFLAKE, 242);
+      renew();
+      stepForward();
+    }
+  }
+
+  /** Hot, on node 1, with one ID left in the range. */
+  public static final class EndOfRange extends Rig {
+    public EndOfRange() {
+      super(SNOWFLAKE, 511);
+    }
+  }
+
+  /** With one number left in the first block. The second of each block takes the fast branch. */
+  public static final class EndOfBlock extends Rig {
+    public EndOfBlock() {
+      super(Map.of("strategy", "segment", "block", "4"), 3);
+    }
+  }
+
+  /** A generator that has issued some IDs, and whose renewal thread has yet to run. */
+  public abstract static class Rig {
+    private static final long TICK = 128;
+
+    /** The first span is two ticks of 256 IDs. A run is two IDs, so the branches alternate. */
+    static final Map<String, String> SNOWFLAKE =
+        Map.of("layout", "time:40,node:1,sequence:8", "tick", TICK + "ms", "max-lead", "1h");
+
+    private final StillPlatform platform = new StillPlatform();
+    private final Store store = FaultyStore.empty();
+    private final Generator generator;
+    private final History history;
+    private final Runnable renewal;
+
+    Rig(Map<String, String> settings, int issued) {
+      generator =
+          Generator.create(new GeneratorConfig(Settings.of("", settings), url -> store), platform);
+      history = new History(generator.config, store);
+      for (int i = 0; i < issued; i++) {
+        history.issued(history.begin(), generator.next());
+      }
+      renewal = platform.held.get(0);
+      platform.held = null;
+      if (!generator.config.segment && platform.clockReads > issued - 50) {
+        history.faults.add("The fast branch, which reads no clock, was not reached");
+      }
+    }
+
+    public void next() {
+      History.Before before = history.begin();
+      try {
+        history.issued(before, generator.next());
+      } catch (RuntimeException e) {
+        history.refused(e);
+      }
+    }
+
+    public void renew() {
+      platform.background("renewal", renewal);
+    }
+
+    public void loseNode() {
+      history.takeNodeOne();
+    }
+
+    public void stepForward() {
+      platform.offset = TICK;
+    }
+
+    public void leapForward() {
+      platform.offset = 10 * TICK;
+    }
+
+    public void stepBack() {
+      platform.offset = -10 * TICK;
+    }
+
+    public void close() {
+      history.closing = true;
+      generator.close();
+      history.closed = true;
+    }
+
+    @Validate
+    public void validate() {
+      Stores.release(store);
+      history.check();
+    }
+  }
+
+  /** What callers saw. Lincheck does not switch threads inside it. */
+  private static final class History {
+    record Before(long highest, boolean closed) {}
+
+    final TreeSet<Long> ids = new TreeSet<>();
+    final List<String> faults = new ArrayList<>();
+    volatile boolean closing;
+    volatile boolean closed;
+
+    private final GeneratorConfig config;
+    private final Store store;
+    private final String space;
+    private long rivalFrom = Long.MAX_VALUE;
+    private long rivalTo = Long.MAX_VALUE;
+
+    History(GeneratorConfig config, Store store) {
+      this.config = config;
+      this.store = store;
+      space = config.layout.toString();
+    }
+
+    Before begin() {
+      return new Before(ids.isEmpty() ? 0 : ids.last(), closed);
+    }
+
+    void issued(Before before, long id) {
+      if (!ids.add(id)) {
+        faults.add(id + " was issued twice");
+      } else if (id < before.highest()) {
+        faults.add(id + " was drawn after " + before.highest() + " was returned");
+      } else if (before.closed()) {
+        faults.add(id + " was issued after close");
+      } else if (!isReserved(id)) {
+        faults.add(id + " was not reserved");
+      }
+    }
+
+    void refused(RuntimeException e) {
+      if (!(closing && e instanceof SnowflakeIdException && e.getMessage().contains("is closed"))) {
+        faults.add(e.toString());
+      }
+    }
+
+    // AssertJ does not survive Lincheck's instrumentation.
+    void check() {
+      if (config.segment && !closing && ids.last() != ids.size()) {
+        faults.add(ids + " has a gap");
+      }
+      if (!faults.isEmpty()) {
+        throw new IllegalStateException(faults.toString());
+      }
+    }
+
+    void takeNodeOne() {
+      rivalFrom = store.read(space, "1");
+      rivalTo = rivalFrom + 60_000;
+      store.compareAndSet(space, "1", rivalFrom, rivalTo);
+    }
+
+    private boolean isReserved(long id) {
+      if (config.segment) {
+        return id <= store.read(Store.SEGMENTS, config.name);
+      }
+      long node = (id >> config.layout.sequenceBits) & 1;
+      long millis = config.layout.millisAt(config.layout.tickOfId(id));
+      return millis < store.read(space, node == 0 ? "0" : "1")
+          && (node == 0 || millis < rivalFrom || millis >= rivalTo);
+    }
+  }
+
+  /** No time passes, so no wait times out and no beat expires. */
+  private static final class StillPlatform extends Platform {
+    volatile long offset;
+    int clockReads;
+
+    /** While set, takes background work. Otherwise that runs on the caller's thread. */
+    List<Runnable> held = new ArrayList<>();
+
+    @Override
+    public long millis() {
+      if (held != null) {
+        clockReads++;
+      }
+      return FakePlatform.START + offset;
+    }
+
+    @Override
+    public long nanos() {
+      return 0;
+    }
+
+    @Override
+    public long beat() {
+      return Ticker.beat();
+    }
+
+    /** Picks node 1 of two, skips no slot, and starts each tick at sequence 0. */
+    @Override
+    public long random(long bound) {
+      return bound == 2 ? 1 : 0;
+    }
+
+    @Override
+    public void log(Level level, String message) {}
+
+    @Override
+    public void background(String name, Runnable task) {
+      if (held == null) {
+        task.run();
+        synchronized (this) {
+          notifyAll();
+        }
+      } else {
+        held.add(task);
+      }
+    }
+
+    /** Lincheck knows that a monitor's waiter is blocked, but would spin through the latch's. */
+    @Override
+    public synchronized boolean await(CountDownLatch latch, long nanos) {
+      try {
+        while (latch.getCount() > 0) {
+          wait();
+        }
+        return true;
+      } catch (InterruptedException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
+}

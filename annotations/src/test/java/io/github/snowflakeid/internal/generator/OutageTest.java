@@ -1,0 +1,246 @@
+package io.github.snowflakeid.internal.generator;
+
+import static io.github.snowflakeid.internal.generator.FaultyStore.DOWN;
+import static io.github.snowflakeid.internal.generator.FaultyStore.NOTHING;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.snowflakeid.IdGenerator.Statistics;
+import io.github.snowflakeid.store.StoreException;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A generator whose store fails. */
+class OutageTest extends GeneratorFixture {
+  private static final long SECOND = 1_000_000_000;
+
+  @Test
+  void tailCarriesTenMinutesOfTrafficAndSaysSo() {
+    // 780 IDs a second on 5 sequence bits are as 100,000 on 12.
+    start("layout=time:41,node:10,sequence:5");
+    warmUp();
+    store.beforeCall = DOWN;
+    traffic(590_000, 100, 78);
+    assertThat(platform.waited).isZero();
+    Statistics statistics = generator.statistics();
+    assertThat(statistics.storeFailing()).isTrue();
+    assertThat(statistics.storeFailures()).isGreaterThan(1000);
+    assertThat(statistics.staleness()).isBetween(Duration.ofSeconds(555), Duration.ofSeconds(590));
+    assertThat(platform.log).hasSize(2);
+    assertThat(platform.log.get(0)).contains("WARNING", "cannot reserve", "test store is down");
+    assertThat(platform.log.get(1)).contains("WARNING", "stale");
+
+    store.beforeCall = NOTHING;
+    traffic(300, 100, 1);
+    assertThat(nextLead()).isBetween(0L, 1L);
+    assertThat(generator.statistics().staleness()).isZero();
+    assertThat(generator.statistics().storeFailing()).isFalse();
+    assertThat(platform.log.subList(2, platform.log.size()))
+        .hasSize(2)
+        .allMatch(m -> m.startsWith("INFO"));
+  }
+
+  @Test
+  void warmGeneratorAlwaysHoldsFifteenSecondsOfReserve() {
+    start();
+    warmUp();
+    for (int i = 0; i < 100; i++) {
+      traffic(500, 10, 1);
+      assertThat(generator.statistics().reserve()).isBetween(15_000L * 4096, 30_001L * 4096);
+    }
+  }
+
+  @Test
+  void hungStoreDelaysNoCallerWhileTrafficFlows() {
+    start();
+    warmUp();
+    platform.hung = true;
+    traffic(120_000, 10, 10);
+    assertThat(platform.waited).isZero();
+    assertThat(platform.tasks).hasSize(1);
+  }
+
+  @Test
+  void callerAfterIdlingWaitsOnlyBrieflyForAHungStoreAndThenUsesTheTail() {
+    start();
+    warmUp();
+    platform.pass(HOUR);
+    platform.hung = true;
+    assertThat(nextLead()).isLessThan(-HOUR + 30_000);
+    traffic(1000, 1, 1);
+    assertThat(platform.waited).isEqualTo(SECOND / 2);
+  }
+
+  @Test
+  void failureLongAgoDoesNotMakeTheNextTimestampStale() {
+    start();
+    warmUp();
+    store.beforeCall = DOWN;
+    traffic(60_000, 10, 1);
+    store.beforeCall = NOTHING;
+    platform.pass(HOUR);
+    assertThat(nextLead()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"strategy=snowflake", "block=10", "block=1"})
+  void callerWithNothingLeftWaitsForTheTimeoutAndNoFailureIsCached(String setting) {
+    start(
+        setting.startsWith("block") ? "strategy=segment" : "layout=time:41,node:1,sequence:2",
+        setting,
+        "timeout=2s");
+    next();
+    store.beforeCall = DOWN;
+    assertThatThrownBy(() -> traffic(10_000, 1, 1))
+        .hasMessageContainingAll("snowflakeid.timeout (2000 ms)", "test store is down");
+    assertThat(platform.waited).isBetween(2 * SECOND - Renewer.PAUSE, 2 * SECOND);
+    store.beforeCall = NOTHING;
+    long before = last;
+    assertThat(next()).isGreaterThan(before);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"strategy=snowflake", "block=10", "block=1"})
+  void refusalIsReportedAtOnceAndAskedAgain(String setting) {
+    start("strategy=segment", setting);
+    store.beforeCall =
+        () -> {
+          throw StoreException.refused("Wrong password.");
+        };
+    assertThatThrownBy(this::next).hasMessage("Wrong password.");
+    assertThat(platform.waited).isZero();
+    store.beforeCall = NOTHING;
+    platform.pass(1);
+    assertThat(next()).isPositive();
+  }
+
+  @Test
+  void firstCallerRidesOutAShortOutageOnItsOwnThread() {
+    start();
+    platform.hung = true;
+    store.beforeCall = () -> (platform.waited < SECOND ? DOWN : NOTHING).run();
+    assertThat(nextLead()).isZero();
+    assertThat(platform.waited).isEqualTo(SECOND);
+  }
+
+  @Test
+  void clientsOwnExceptionIsNotShownSinceItMayHoldASecret() {
+    start();
+    store.beforeCall =
+        () -> {
+          throw new IllegalStateException("password=hunter2");
+        };
+    assertThatThrownBy(this::next)
+        .hasMessageContaining("IllegalStateException")
+        .rootCause()
+        .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void spanWhoseReplyWasLostIsNotUsed() {
+    start("node=1");
+    warmUp();
+    platform.pass(HOUR);
+    store.afterWrite = DOWN;
+    next();
+    long unknown = store.data.read(TWITTER, "1");
+    assertThat(unknown).isGreaterThan(platform.millis());
+    store.afterWrite = NOTHING;
+    traffic(300, 100, 1);
+    assertThat(nextParts().instant().toEpochMilli()).isGreaterThanOrEqualTo(unknown);
+    assertThat(platform.log).noneMatch(message -> message.contains("shares node"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"strategy=snowflake", "block=10", "block=1"})
+  void storeThatLostItsMarksIsNotBelieved(String setting) {
+    start("strategy=segment", setting);
+    warmUp();
+    store.data = FaultyStore.empty();
+    warmUp();
+    assertThat(platform.log).singleElement().asString().contains("WARNING", "lost writes");
+  }
+
+  @Test
+  void clientThatAsksForAnIdDuringTheFirstReservationIsToldSo() {
+    start();
+    store.beforeCall =
+        () -> {
+          store.beforeCall = NOTHING;
+          assertThatThrownBy(generator::next).hasMessageContaining("client asks for an ID");
+        };
+    assertThat(next()).isPositive();
+    assertThat(platform.waited).isZero();
+  }
+
+  @Test
+  void stackOverflowWhileARenewalStartsDoesNotEndAllRenewals() {
+    start();
+    warmUp();
+    platform.pass(HOUR);
+    platform.beforeThread =
+        () -> {
+          throw new StackOverflowError();
+        };
+    assertThatThrownBy(this::next).isInstanceOf(StackOverflowError.class);
+    platform.beforeThread = NOTHING;
+    platform.pass(HOUR);
+    assertThat(nextLead()).isZero();
+  }
+
+  @Test
+  void errorInTheClientIsFollowedByAPauseLikeAnyFailure() {
+    start();
+    warmUp();
+    platform.hung = true;
+    traffic(10_000, 10, 1);
+    store.beforeCall =
+        () -> {
+          throw new OutOfMemoryError("Direct buffer memory");
+        };
+    assertThatThrownBy(platform.tasks.remove()::run).isInstanceOf(OutOfMemoryError.class);
+    next();
+    assertThat(platform.tasks).isEmpty();
+    store.beforeCall = NOTHING;
+    platform.hung = false;
+    platform.pass(HOUR);
+    assertThat(nextLead()).isZero();
+  }
+
+  @Test
+  void failedVerificationIsNotRemembered() {
+    start();
+    next();
+    store.beforeCall = DOWN;
+    assertThatThrownBy(generator::verify).hasMessageContaining("test store is down");
+    store.beforeCall = NOTHING;
+    generator.verify();
+    assertThat(generator.statistics().storeFailing()).isFalse();
+  }
+
+  @Test
+  void storeThatIsAlwaysSlowDoesNotFillTheLog() {
+    start("horizon=2s");
+    warmUp();
+    for (int i = 0; i < 50; i++) {
+      platform.hung = true;
+      traffic(1500, 100, 1);
+      platform.hung = false;
+      traffic(100, 100, 1);
+    }
+    assertThat(platform.log).hasSizeBetween(2, 4);
+  }
+
+  @Test
+  void callerWhoHasTheTailWaitsLessThanTheTimeoutForASlowStore() {
+    start("timeout=200ms", "horizon=100ms");
+    warmUp();
+    platform.pass(HOUR);
+    platform.latency = 150_000_000;
+    long began = platform.nanos();
+    next();
+    assertThat(platform.nanos() - began).isLessThanOrEqualTo(200_000_000);
+  }
+}

@@ -1,0 +1,144 @@
+package io.github.snowflakeid.internal.stores;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.github.snowflakeid.internal.layout.BitLayout;
+import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.store.StoreSettings;
+import io.github.snowflakeid.testing.StoreContract;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FileStoreTest extends StoreContract {
+  private static final String FORMAT_1 =
+      """
+      snowflakeid marks 1
+      default\tdefinition\tdefault\tsnowflake time:41,node:10,sequence:12,epoch:1288834974657,tick:1
+      default\ttime:41,node:10,sequence:12,epoch:1288834974657,tick:1\t7\t1798218000000
+      default\tsegment\t订单\t300
+      crc32 2959832253
+      """;
+
+  @TempDir Path folder;
+
+  @Override
+  protected Store connect(String namespace) {
+    return new FileStore(
+        folder.toFile(), new StoreSettings("", namespace, Duration.ofSeconds(30), Map.of()));
+  }
+
+  @Test
+  void formatOneOpensWhole() throws IOException {
+    Files.writeString(folder.resolve("marks"), FORMAT_1);
+    Store store = open("default");
+    assertThat(store.readAll(BitLayout.parse("", "twitter").toString()))
+        .isEqualTo(Map.of("7", 1798218000000L));
+    assertThat(store.read(Store.SEGMENTS, "订单")).isEqualTo(300);
+    assertThat(store.definitions()).isEqualTo(Map.of("default", "snowflake " + LAYOUT));
+  }
+
+  @Test
+  void formatOneIsWhatIsWritten() {
+    Store store = open("default");
+    store.define("default", "snowflake " + LAYOUT);
+    store.compareAndSet(LAYOUT, "7", 0, 1);
+    store.add("订单", 300);
+    store.compareAndSet(LAYOUT, "7", 1, 1798218000000L);
+    assertThat(folder.resolve("marks")).content(UTF_8).isEqualTo(FORMAT_1);
+  }
+
+  @Test
+  void everyTruncationAndFlippedBitIsRefusedAndLeftUntouched() throws IOException {
+    byte[] good = FORMAT_1.getBytes(UTF_8);
+    for (int i = 0; i < good.length; i++) {
+      byte[] flipped = good.clone();
+      flipped[i] ^= 1;
+      for (byte[] bad : new byte[][] {flipped, Arrays.copyOf(good, i)}) {
+        Files.write(folder.resolve("marks"), bad);
+        assertThatThrownBy(() -> open("default").compareAndSet(LAYOUT, "8", 0, 1))
+            .hasMessageContainingAll("damaged", folder.toString());
+        assertThat(folder.resolve("marks")).hasBinaryContent(bad);
+      }
+    }
+  }
+
+  @Test
+  void newerFormatIsRefusedAndLeftUntouched() throws IOException {
+    Files.writeString(folder.resolve("marks"), "snowflakeid marks 2\nanything");
+    assertThatThrownBy(() -> open("default").add("n", 1))
+        .hasMessageContainingAll("format 2", "Upgrade");
+    assertThat(folder.resolve("marks")).hasContent("snowflakeid marks 2\nanything");
+  }
+
+  @Test
+  void fullDiskIsRefusedAndKeepsTheOldMarks() throws IOException {
+    assumeTrue(Files.exists(Path.of("/dev/full")), "needs /dev/full");
+    Store store = open("default");
+    store.add("n", 5);
+    Files.createSymbolicLink(folder.resolve("marks.new"), Path.of("/dev/full"));
+    assertThatThrownBy(() -> store.add("n", 1))
+        .hasMessageContainingAll(folder.toString(), "free some space");
+    Files.delete(folder.resolve("marks.new"));
+    assertThat(store.add("n", 1)).isEqualTo(6);
+  }
+
+  @Test
+  void folderThatCannotBeMadeIsRefused() throws IOException {
+    folder = Files.createFile(folder.resolve("file")).resolve("below");
+    assertThatThrownBy(() -> open("default").add("n", 1))
+        .hasMessageContainingAll(folder.toString(), "Make it writable", "snowflakeid.store");
+  }
+
+  @Test
+  void writersWhoWaitTogetherShareOneWriteAndOnlyOneRivalWins() throws IOException {
+    Store store = open("default");
+    List<FutureTask<Boolean>> results = new ArrayList<>();
+    // The library's own lock, held here so that every writer is queued before the first goes on.
+    Object processLock = "snowflakeid file store";
+    synchronized (processLock) {
+      for (int i = 0; i < 40; i++) {
+        String node = Integer.toString(i / 2);
+        results.add(new FutureTask<>(() -> store.compareAndSet(LAYOUT, node, 0, 5)));
+        Thread writer = new Thread(results.get(i));
+        writer.start();
+        while (writer.getState() != (i == 0 ? Thread.State.BLOCKED : Thread.State.WAITING)) {
+          LockSupport.parkNanos(1_000_000);
+        }
+      }
+    }
+    assertThat(results.get(0)).succeedsWithin(Duration.ofMinutes(1));
+    assertThat(Files.readAllLines(folder.resolve("marks"))).as("after the first write").hasSize(22);
+    for (int i = 0; i < 40; i++) {
+      assertThat(results.get(i)).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(i % 2 == 0);
+    }
+  }
+
+  @Test
+  void readingCreatesNothing() {
+    folder = folder.resolve("absent");
+    assertThat(open("default").readAll(LAYOUT)).isEmpty();
+    assertThat(folder).doesNotExist();
+  }
+
+  @Test
+  void interruptedThreadWritesAndKeepsItsFlag() {
+    folder = folder.resolve("new/folder");
+    Thread.currentThread().interrupt();
+    long mark = open("default").add("n", 5);
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(mark).isEqualTo(5);
+  }
+}

@@ -1,0 +1,226 @@
+package io.github.snowflakeid.rigs;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Starts each kind of {@link Server}, durable unless further options say otherwise. */
+public final class Servers {
+  private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+
+  private Servers() {}
+
+  /** PostgreSQL, with the database and the user {@code postgres}. Other users need a password. */
+  public static Server postgres(String... options) {
+    Path bin =
+        Machine.list("/usr/lib/postgresql")
+            .map(version -> version.resolve("bin"))
+            .filter(folder -> Files.isExecutable(folder.resolve("initdb")))
+            .findFirst()
+            .orElseGet(() -> Machine.program("initdb", "POSTGRES_HOME").getParent());
+    Path folder = folder();
+    // PostgreSQL does not run as root.
+    String as = ROOT ? "setpriv --reuid=postgres --regid=postgres --clear-groups " : "";
+    if (ROOT) {
+      run(folder, words("chown postgres %s", folder));
+    }
+    run(
+        folder,
+        words(
+            as + "%s -A trust -U postgres -E UTF8 --no-locale -N -D data", bin.resolve("initdb")));
+    write(
+        folder.resolve("data/pg_hba.conf"),
+        "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
+    return new Server(
+        Machine.freePort(),
+        folder,
+        "jdbc:postgresql://127.0.0.1:{port}/postgres?user=postgres",
+        "database system is ready to accept",
+        "QUIT",
+        with(
+            words(
+                as
+                    + "%s -D data -h 127.0.0.1 -p {port} --unix_socket_directories= --shared_buffers=16MB",
+                bin.resolve("postgres")),
+            options));
+  }
+
+  /** MariaDB, with the database {@code ids} and the user {@code root}. */
+  public static Server mariadb(String... options) {
+    Path server = Machine.program("mariadbd", "MARIADB_HOME");
+    Path install = Machine.program("mariadb-install-db", "MARIADB_HOME");
+    Path folder = folder();
+    String small =
+        " --innodb-log-file-size=8M --auth-root-authentication-method=normal --skip-test-db";
+    run(folder, mysqlCommand(install, folder, small));
+    return mysqlServer(
+        "jdbc:mariadb://127.0.0.1:{port}/ids?user=root&sslMode=disable",
+        server,
+        folder,
+        " --innodb-log-file-size=8M",
+        options);
+  }
+
+  /** MySQL itself, from MYSQL_HOME, with the database {@code ids} and the user {@code root}. */
+  public static Server mysql(String... options) {
+    Path server = Machine.program("mysqld", "MYSQL_HOME");
+    Path folder = folder();
+    // MariaDB installs a mysqld too.
+    String version = run(folder, words("%s --version", server)).out();
+    Machine.require(
+        Stream.of(version).filter(text -> !text.contains("MariaDB")).findAny(),
+        "MySQL (MYSQL_HOME)");
+    run(folder, mysqlCommand(server, folder, " --initialize-insecure"));
+    return mysqlServer(
+        "jdbc:mysql://127.0.0.1:{port}/ids?user=root&sslMode=DISABLED&allowPublicKeyRetrieval=true",
+        server,
+        folder,
+        " --mysqlx=OFF --performance-schema=OFF",
+        options);
+  }
+
+  /** Redis, with no password, syncing every write. */
+  public static Server redis(String... options) {
+    return new Server(
+        Machine.freePort(),
+        folder(),
+        "redis://127.0.0.1:{port}",
+        "Ready to accept connections",
+        "KILL",
+        with(
+            words(
+                "%s --bind 127.0.0.1 --port {port} --appendonly yes --appendfsync always",
+                Machine.program("redis-server", "REDIS_HOME")),
+            options));
+  }
+
+  /** H2's TCP server, from the test's class path, with the database {@code ids} in a file. */
+  public static Server h2() {
+    return new Server(
+        Machine.freePort(),
+        folder(),
+        "jdbc:h2:tcp://127.0.0.1:{port}/./ids;USER=sa",
+        "TCP server running",
+        "KILL",
+        java(
+            "-Dh2.bindAddress=127.0.0.1 org.h2.tools.Server -tcp -tcpPort {port} -ifNotExists -baseDir ."));
+  }
+
+  /** One ZooKeeper, from the test's class path, which must give SLF4J a console to log on. */
+  public static Server zookeeper() {
+    return zookeeper("ZooKeeperServerMain", "Using checkIntervalMs", 1, "");
+  }
+
+  /** Three ZooKeepers, which serve once they have elected a leader. */
+  public static List<Server> zookeeperEnsemble() {
+    StringBuilder peers = new StringBuilder("initLimit=60\nsyncLimit=20\n");
+    for (int id = 1; id <= 3; id++) {
+      peers.append(
+          "server.%d=127.0.0.1:%d:%d\n".formatted(id, Machine.freePort(), Machine.freePort()));
+    }
+    return Stream.of(1, 2, 3)
+        .map(id -> zookeeper("quorum.QuorumPeerMain", "LOOKING", id, peers.toString()))
+        .toList();
+  }
+
+  private static Server zookeeper(String main, String readyText, int id, String more) {
+    int port = Machine.freePort();
+    Path folder = folder();
+    write(folder.resolve("myid"), "" + id);
+    write(
+        folder.resolve("zoo.cfg"),
+        """
+        dataDir=%s
+        clientPortAddress=127.0.0.1
+        clientPort=%d
+        tickTime=500
+        maxClientCnxns=0
+        preAllocSize=1024
+        admin.enableServer=false
+        %s"""
+            .formatted(folder, port, more));
+    return new Server(
+        port,
+        folder,
+        "zookeeper://127.0.0.1:{port}",
+        readyText,
+        "KILL",
+        java(
+            "-Dzookeeper.jmx.log4j.disable=true org.apache.zookeeper.server."
+                + main
+                + " ./zoo.cfg"));
+  }
+
+  /** This JVM's class path, for a JVM that runs in another folder. */
+  public static String classPath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .map(entry -> new File(entry).getAbsolutePath())
+        .collect(joining(File.pathSeparator));
+  }
+
+  private static List<String> java(String arguments) {
+    return words(
+        "%s -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -cp %s " + arguments,
+        Path.of(System.getProperty("java.home"), "bin", "java"),
+        classPath());
+  }
+
+  private static Server mysqlServer(
+      String url, Path program, Path folder, String own, String... options) {
+    Path init = folder.resolve("init.sql");
+    write(init, "CREATE DATABASE IF NOT EXISTS ids;\n");
+    List<String> command =
+        mysqlCommand(program, folder, own + " --bind-address=127.0.0.1 --port={port}");
+    command.addAll(List.of("--socket=" + folder.resolve("socket"), "--init-file=" + init));
+    return new Server(
+        Machine.freePort(), folder, url, "ready for connections", "KILL", with(command, options));
+  }
+
+  private static List<String> mysqlCommand(Path program, Path folder, String options) {
+    return words(
+        "%s --no-defaults %s" + (ROOT ? " --user=root" : "") + options,
+        program,
+        "--datadir=" + folder.resolve("data"));
+  }
+
+  /** Splits a command at its spaces, then puts a value, which may hold spaces, for each %s. */
+  private static List<String> words(String command, Object... values) {
+    List<String> words = new ArrayList<>(List.of(command.split(" ")));
+    for (Object value : values) {
+      words.set(words.indexOf("%s"), value.toString());
+    }
+    return words;
+  }
+
+  private static List<String> with(List<String> command, String... options) {
+    return Stream.concat(command.stream(), Stream.of(options)).toList();
+  }
+
+  private static Child run(Path folder, List<String> command) {
+    return Child.start(folder, Map.of(), command).succeeded();
+  }
+
+  private static Path folder() {
+    try {
+      return Files.createTempDirectory("snowflakeid-server");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void write(Path file, String text) {
+    try {
+      Files.writeString(file, text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
