@@ -21,15 +21,19 @@
     <module>tests/rigs</module>
     <module>agent</module>
     <module>processor</module>
+    <module>integrations/bom</module>
+    <module>integrations/javac</module>
+    <module>integrations/junit</module>
     <module>integrations/jdbc</module>
     <module>integrations/redis</module>
     <module>integrations/zookeeper</module>
+    <module>integrations/mongodb</module>
+    <module>integrations/jackson</module>
     <module>integrations/spring</module>
     <module>integrations/hibernate</module>
     <module>integrations/mybatis</module>
+    <module>integrations/spring-boot-starter</module>
     <module>integrations/cli</module>
-    <module>tests/trials</module>
-    <module>tests/compatibility</module>
     <module>examples/quickstart</module>
     <module>examples/helpers</module>
     <module>examples/build-time</module>
@@ -37,6 +41,14 @@
     <module>examples/fleet</module>
     <module>examples/spring-boot</module>
     <module>examples/mybatis-plus</module>
+    <module>tests/trials</module>
+    <module>tests/compatibility</module>
+    <module>tests/released</module>
+    <module>tests/builds</module>
+    <module>tests/spring-boot</module>
+    <module>tests/spring-data</module>
+    <module>tests/spring-web</module>
+    <module>tests/soak</module>
     <module>benchmarks</module>
   </modules>
 
