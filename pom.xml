@@ -2,22 +2,20 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.github.snowflakeid</groupId>
+    <artifactId>snowflakeid-bom</artifactId>
+    <version>1.1.0</version>
+    <relativePath>integrations/bom/pom.xml</relativePath>
+  </parent>
 
-  <groupId>io.github.snowflakeid</groupId>
   <artifactId>snowflakeid-parent</artifactId>
-  <version>1.1.0</version>
   <packaging>pom</packaging>
   <description>Distributed entity IDs for Java with no framework code</description>
 
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
-    </license>
-  </licenses>
-
   <modules>
     <module>annotations</module>
+    <module>tests</module>
     <module>tests/rigs</module>
     <module>agent</module>
     <module>processor</module>
@@ -34,6 +32,7 @@
     <module>integrations/mybatis</module>
     <module>integrations/spring-boot-starter</module>
     <module>integrations/cli</module>
+    <module>examples</module>
     <module>examples/quickstart</module>
     <module>examples/helpers</module>
     <module>examples/build-time</module>
@@ -59,6 +58,20 @@
     <!-- Failsafe has its own switch, so -DskipTests is passed on to it. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
+
+    <!-- Options for test JVMs. A module that sets its own argLine begins it with ${test.jvm}. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djunit.jupiter.execution.timeout.default=5m</test.jvm>
+    <test.agent>"-javaagent:${maven.multiModuleProjectDirectory}/agent/target/snowflakeid-agent.jar"</test.agent>
+    <!-- Each generator counts 1, 2, 3, so a test sees how many IDs were used. -->
+    <test.counting>-Dsnowflakeid.strategy=segment -Dsnowflakeid.store=memory</test.counting>
+    <argLine>${test.jvm}</argLine>
+    <!-- Seconds after which a test JVM is killed: JUnit's timeout only interrupts, which some waits ignore. -->
+    <surefire.timeout>1200</surefire.timeout>
+    <failsafe.timeout>${surefire.timeout}</failsafe.timeout>
+
+    <!-- A shipped jar without a module-info sets this. -->
+    <module.name/>
+
     <byte-buddy.version>1.18.17</byte-buddy.version>
     <hutool.version>5.8.46</hutool.version>
     <cosid.version>4.1.1</cosid.version>
@@ -68,7 +81,18 @@
     <postgresql.version>42.7.15</postgresql.version>
     <mariadb.version>4.0.0</mariadb.version>
     <lombok.version>1.18.48</lombok.version>
+    <mysql.version>26.10.0</mysql.version>
+    <mybatis-plus.version>3.5.17</mybatis-plus.version>
+    <slf4j.version>2.0.20</slf4j.version>
+    <!-- Not managed below, where they would override the versions of the Spring Boot under test. -->
     <spring-boot.version>4.2.0</spring-boot.version>
+    <spring-boot3.version>3.5.16</spring-boot3.version>
+    <spring.version>7.1.0</spring.version>
+    <spring-data.version>4.2.0</spring-data.version>
+    <jackson2.version>2.23.0</jackson2.version>
+    <jackson3.version>3.3.0</jackson3.version>
+    <mongodb.version>5.15.0</mongodb.version>
+
     <!-- A module may widen these two: javac's lint categories, and further Error Prone flags. -->
     <lint.categories>all,-processing</lint.categories>
     <lint.errorprone/>
@@ -86,22 +110,82 @@
         <scope>import</scope>
       </dependency>
       <dependency>
-        <groupId>io.github.snowflakeid</groupId>
-        <artifactId>snowflakeid-annotations</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.github.snowflakeid</groupId>
-        <artifactId>snowflakeid-annotations</artifactId>
-        <version>${project.version}</version>
-        <type>test-jar</type>
-        <scope>test</scope>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-bom</artifactId>
+        <version>${slf4j.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>io.github.snowflakeid</groupId>
         <artifactId>snowflakeid-rigs</artifactId>
         <version>${project.version}</version>
         <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.5.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.projectlombok</groupId>
+        <artifactId>lombok</artifactId>
+        <version>${lombok.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>${h2.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>${postgresql.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>${mariadb.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.mysql</groupId>
+        <artifactId>mysql-connector-j</artifactId>
+        <version>${mysql.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dropwizard.metrics</groupId>
+        <artifactId>metrics-core</artifactId>
+        <version>4.2.40</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>1.1.10.12</version>
+      </dependency>
+      <dependency>
+        <groupId>cn.hutool</groupId>
+        <artifactId>hutool-core</artifactId>
+        <version>${hutool.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>me.ahoo.cosid</groupId>
+        <artifactId>cosid-core</artifactId>
+        <version>${cosid.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.hypersistence</groupId>
+        <artifactId>hypersistence-tsid</artifactId>
+        <version>${tsid.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.uuid</groupId>
+        <artifactId>java-uuid-generator</artifactId>
+        <version>${java-uuid-generator.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -121,7 +205,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -131,20 +214,19 @@
     <pluginManagement>
       <plugins>
         <plugin>
-          <artifactId>maven-clean-plugin</artifactId>
-          <version>3.5.0</version>
-        </plugin>
-        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-install-plugin</artifactId>
-          <version>3.2.0</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -158,6 +240,31 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
+        </plugin>
+        <plugin>
+          <groupId>net.bytebuddy</groupId>
+          <artifactId>byte-buddy-maven-plugin</artifactId>
+          <version>1.17.8</version>
+          <dependencies>
+            <dependency>
+              <groupId>io.github.snowflakeid</groupId>
+              <artifactId>snowflakeid-agent</artifactId>
+              <version>${project.version}</version>
+              <classifier>plugin</classifier>
+            </dependency>
+          </dependencies>
+        </plugin>
+        <plugin>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-maven-plugin</artifactId>
+          <version>${spring-boot.version}</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>repackage</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>

@@ -20,31 +20,27 @@
     <dependency>
       <groupId>cn.hutool</groupId>
       <artifactId>hutool-core</artifactId>
-      <version>${hutool.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.baomidou</groupId>
       <artifactId>mybatis-plus-core</artifactId>
-      <version>3.5.17</version>
+      <version>${mybatis-plus.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>me.ahoo.cosid</groupId>
       <artifactId>cosid-core</artifactId>
-      <version>${cosid.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.hypersistence</groupId>
       <artifactId>hypersistence-tsid</artifactId>
-      <version>${tsid.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.uuid</groupId>
       <artifactId>java-uuid-generator</artifactId>
-      <version>${java-uuid-generator.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -53,11 +49,16 @@
       <version>3.7</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <!-- The store contract and the rigs for real JVMs and servers, for the other modules' tests. -->
+      <!-- The store contract, for the tests of our stores and of users' own. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -69,6 +70,11 @@
               <includes>
                 <include>io/github/snowflakeid/testing/**</include>
               </includes>
+              <archive>
+                <manifestEntries>
+                  <Automatic-Module-Name>io.github.snowflakeid.testing</Automatic-Module-Name>
+                </manifestEntries>
+              </archive>
             </configuration>
           </execution>
         </executions>

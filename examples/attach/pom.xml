@@ -4,18 +4,11 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>io.github.snowflakeid</groupId>
-    <artifactId>snowflakeid-parent</artifactId>
+    <artifactId>snowflakeid-examples</artifactId>
     <version>1.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>snowflakeid-example-attach</artifactId>
-
-  <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <maven.source.skip>true</maven.source.skip>
-  </properties>
 
   <dependencies>
     <dependency>
@@ -25,11 +18,6 @@
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-agent</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.github.snowflakeid</groupId>
-      <artifactId>snowflakeid-rigs</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -4,27 +4,16 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>io.github.snowflakeid</groupId>
-    <artifactId>snowflakeid-parent</artifactId>
+    <artifactId>snowflakeid-examples</artifactId>
     <version>1.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>snowflakeid-example-build-time</artifactId>
-
-  <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <maven.source.skip>true</maven.source.skip>
-  </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-annotations</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.github.snowflakeid</groupId>
-      <artifactId>snowflakeid-rigs</artifactId>
     </dependency>
   </dependencies>
 
@@ -33,7 +22,6 @@
       <plugin>
         <groupId>net.bytebuddy</groupId>
         <artifactId>byte-buddy-maven-plugin</artifactId>
-        <version>1.17.8</version>
         <executions>
           <execution>
             <goals>
@@ -41,14 +29,6 @@
             </goals>
           </execution>
         </executions>
-        <dependencies>
-          <dependency>
-            <groupId>io.github.snowflakeid</groupId>
-            <artifactId>snowflakeid-agent</artifactId>
-            <version>${project.version}</version>
-            <classifier>plugin</classifier>
-          </dependency>
-        </dependencies>
       </plugin>
     </plugins>
   </build>

@@ -4,17 +4,10 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>io.github.snowflakeid</groupId>
-    <artifactId>snowflakeid-parent</artifactId>
+    <artifactId>snowflakeid-tests</artifactId>
     <version>1.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>snowflakeid-builds</artifactId>
   <description>Real Maven, Gradle and javac builds on the shipped jars</description>
-
-  <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <maven.source.skip>true</maven.source.skip>
-  </properties>
 </project>

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.github.snowflakeid</groupId>
+    <artifactId>snowflakeid-parent</artifactId>
+    <version>1.1.0</version>
+  </parent>
+
+  <artifactId>snowflakeid-tests</artifactId>
+  <packaging>pom</packaging>
+  <description>The parent of all that is not shipped: suites, examples and benchmarks</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+  </properties>
+</project>
