@@ -4,6 +4,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Whether woven constructors on this thread leave their fields unset. */
+@SuppressWarnings("exports") // JSpecify need not be on a user's module path.
 public final class Suspension {
   // A JDK type as the value keeps a pooled thread from holding on to this class loader.
   private static final ThreadLocal<@Nullable Boolean> ACTIVE = new ThreadLocal<>();

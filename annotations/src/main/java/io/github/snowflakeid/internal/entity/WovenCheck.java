@@ -1,40 +1,56 @@
 package io.github.snowflakeid.internal.entity;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.github.snowflakeid.SnowflakeId;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out whether a class is woven. Weaving changes only method bodies, which reflection cannot
- * see, so the evidence is the agent's own record or the class file.
+ * Finds out whether a class is woven, and touches no store. Weaving changes only method bodies,
+ * which reflection cannot see, so the evidence is the agent's own record or the class file.
  */
-final class WovenCheck {
-  static final String WOVEN = "";
-
+@SuppressWarnings("exports") // JSpecify need not be on a user's module path.
+public final class WovenCheck {
   private static final String AGENT = "io.github.snowflakeid.agent.Transformer";
-  private static final String IDS =
-      SnowflakeId.class.getPackageName().replace('.', '/') + "/runtime/Ids";
+  private static final String RUNTIME = SnowflakeId.class.getPackageName() + ".runtime.";
 
-  /** The constant pool's entry for the name {@code fill}: its tag, its length and its text. */
-  private static final String FILL = "\1\0\4fill";
+  /** The agent's answer for a class that it wove. Any other is its reason for refusing one. */
+  private static final String WOVEN = "";
 
   private WovenCheck() {}
 
-  /** Returns {@link #WOVEN}, the agent's reason for refusing the class, or null if not woven. */
-  static @Nullable String outcome(Class<?> type) {
+  /**
+   * Returns why a class's constructors leave a field unset that is not deferred, and the way out;
+   * or null if they do not.
+   *
+   * @throws io.github.snowflakeid.SnowflakeIdException if a field breaks a rule
+   */
+  public static @Nullable String fault(Class<?> entity) {
+    for (IdField field : IdField.allOf(entity)) {
+      Class<?> owner = field.field().getDeclaringClass();
+      String outcome = askAgents(owner);
+      if (outcome != null && !outcome.equals(WOVEN)) {
+        return outcome;
+      }
+      if (outcome == null && !field.deferred() && !isWovenOnDisk(owner)) {
+        return field
+            + " stays unset, since its class is not woven: add -javaagent:snowflakeid-agent.jar"
+            + " to the java command, before -jar or the main class, or weave at build time with"
+            + " snowflakeid-javac. If generated helpers assign your IDs, mark the field"
+            + " deferred = true.";
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable String askAgents(Class<?> type) {
     String outcome = askAgent(ClassLoader.getSystemClassLoader(), type);
     if (outcome == null) {
       // An agent that was attached lives wherever the application's libraries do.
       outcome = askAgent(type.getClassLoader(), type);
     }
-    if (outcome == null) {
-      outcome = askAgent(Thread.currentThread().getContextClassLoader(), type);
-    }
-    return outcome == null && isWovenOnDisk(type) ? WOVEN : outcome;
+    return outcome != null
+        ? outcome
+        : askAgent(Thread.currentThread().getContextClassLoader(), type);
   }
 
   private static @Nullable String askAgent(@Nullable ClassLoader loader, Class<?> type) {
@@ -48,12 +64,7 @@ final class WovenCheck {
   }
 
   private static boolean isWovenOnDisk(Class<?> type) {
-    try (InputStream file =
-        type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
-      String bytes = file == null ? "" : new String(file.readAllBytes(), ISO_8859_1);
-      return bytes.contains(IDS) && bytes.contains(FILL);
-    } catch (IOException e) {
-      return false;
-    }
+    ClassFile file = ClassFile.of(type);
+    return file.calls(RUNTIME + "Ids", "fill") || file.calls(RUNTIME + "FillLinker", "link");
   }
 }

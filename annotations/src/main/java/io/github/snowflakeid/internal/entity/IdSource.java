@@ -1,0 +1,61 @@
+package io.github.snowflakeid.internal.entity;
+
+import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.internal.base.Text;
+import io.github.snowflakeid.internal.generator.Generators;
+import io.github.snowflakeid.internal.generator.UuidGenerator;
+import java.lang.reflect.AccessibleObject;
+import java.util.UUID;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the values of one field come from. Woven code has one of these and no {@link IdField}, so
+ * that a constructor need not reflect on its own class.
+ *
+ * @param generator the generator's name, or "" for the default one
+ */
+@SuppressWarnings("exports") // JSpecify need not be on a user's module path.
+public record IdSource(IdType type, String generator) {
+  /**
+   * Checks a field's type and its annotation's values.
+   *
+   * @param label the field's name in messages
+   * @param opener makes a typed ID's members accessible, with the rights of the field's module
+   */
+  public static IdSource of(
+      String label, Class<?> javaType, String generator, Predicate<AccessibleObject> opener) {
+    IdType type = IdType.find(javaType, opener);
+    if (type == null) {
+      throw new SnowflakeIdException(
+          label
+              + " has the type "
+              + javaType.getTypeName()
+              + ", which cannot hold an ID. Use long, Long, String or UUID, or a record or class"
+              + " with one of these as its only field and a constructor that takes it.");
+    }
+    String name = generator.isEmpty() ? "" : Text.name(label + "'s generator name", generator);
+    return new IdSource(type, name);
+  }
+
+  /** Returns a new ID of the field's type. */
+  public Object next() {
+    if (type.valueType() == UUID.class) {
+      return type.wrap(UuidGenerator.SHARED.next());
+    }
+    long id = Generators.get(generator).next();
+    return type.wrap(type.valueType() == String.class ? Long.toString(id) : (Object) id);
+  }
+
+  /** Returns a value as it is if it is set, else a new ID. */
+  public Object orNext(@Nullable Object value) {
+    return value != null && type.isSet(value) ? value : next();
+  }
+
+  /** Makes the first reservation, if these IDs need a store. */
+  public void verify() {
+    if (type.valueType() != UUID.class) {
+      Generators.get(generator).verify();
+    }
+  }
+}
