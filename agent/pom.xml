@@ -79,6 +79,8 @@
               <excludes>
                 <exclude>**/SnowflakeIdAgent*</exclude>
                 <exclude>**/Attachment*</exclude>
+                <exclude>**/LoadedClasses*</exclude>
+                <exclude>**/StandardError*</exclude>
                 <exclude>**/Transformer*</exclude>
               </excludes>
             </configuration>

@@ -10,6 +10,14 @@ public final class SnowflakeIdAgent {
   /** The JVM calls this for {@code -javaagent:snowflakeid-agent.jar}. */
   public static void premain(@Nullable String options, Instrumentation instrumentation) {
     Transformer.install(instrumentation);
+    // An AOT cache loads the application's classes before any agent starts, as another agent may.
+    ClassLoader application = ClassLoader.getSystemClassLoader();
+    String own = SnowflakeIdAgent.class.getPackageName();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (application.equals(type.getClassLoader()) && !type.getName().startsWith(own)) {
+        LoadedClasses.weave(instrumentation, type);
+      }
+    }
   }
 
   /**

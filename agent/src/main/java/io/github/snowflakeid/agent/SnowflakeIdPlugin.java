@@ -1,5 +1,7 @@
 package io.github.snowflakeid.agent;
 
+import io.github.snowflakeid.agent.weaver.AnnotationPrefilter;
+import io.github.snowflakeid.agent.weaver.Weaver;
 import net.bytebuddy.asm.AsmVisitorWrapper;
 import net.bytebuddy.build.Plugin;
 import net.bytebuddy.description.annotation.AnnotationDescription;
@@ -28,7 +30,7 @@ public final class SnowflakeIdPlugin implements Plugin {
   public boolean matches(TypeDescription type) {
     for (FieldDescription field : type.getDeclaredFields()) {
       for (AnnotationDescription annotation : field.getDeclaredAnnotations()) {
-        if (Scan.isAnnotation(annotation.getAnnotationType().getDescriptor())) {
+        if (AnnotationPrefilter.isAnnotation(annotation.getAnnotationType().getDescriptor())) {
           return true;
         }
       }

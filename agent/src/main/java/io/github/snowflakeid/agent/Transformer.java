@@ -1,5 +1,8 @@
 package io.github.snowflakeid.agent;
 
+import io.github.snowflakeid.agent.weaver.AnnotationPrefilter;
+import io.github.snowflakeid.agent.weaver.Refusal;
+import io.github.snowflakeid.agent.weaver.Weaver;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
@@ -11,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Weaves classes as the JVM loads them, and remembers the outcome for {@code SnowflakeIds.verify}.
  *
- * <p>This class and the weaver run before an application's first line, so they use no lambda,
- * stream or regular expression: the first of each takes milliseconds to link.
+ * <p>Like the weaver, it runs while classes load, and so uses no lambda.
  */
 final class Transformer implements ClassFileTransformer {
   private static final String WOVEN = "";
@@ -27,8 +29,8 @@ final class Transformer implements ClassFileTransformer {
 
   static synchronized void install(Instrumentation instrumentation) {
     if (!installed) {
-      // Loads Scan now: a transformer cannot be asked about a class that it needs for the answer.
-      Scan.mentionsAnnotation(new byte[0]);
+      // Loads the prefilter now: a transformer cannot be asked about a class that it needs itself.
+      AnnotationPrefilter.mentionsAnnotation(new byte[0]);
       // Retransforming agents run last, so JaCoCo sees the bytes that its report is matched to.
       instrumentation.addTransformer(new Transformer(), true);
       installed = true;
@@ -51,7 +53,7 @@ final class Transformer implements ClassFileTransformer {
 
   static void refused(@Nullable ClassLoader loader, String name, String reason) {
     remember(loader, name, reason);
-    Refusal.print(reason);
+    StandardError.print(reason);
   }
 
   @Override
@@ -63,7 +65,7 @@ final class Transformer implements ClassFileTransformer {
       @Nullable ProtectionDomain domain,
       byte[] file) {
     boolean ofJdk = loader == null && module.isNamed();
-    if (ofJdk || !Scan.mentionsAnnotation(file)) {
+    if (ofJdk || !AnnotationPrefilter.mentionsAnnotation(file)) {
       return null;
     }
     try {
@@ -88,8 +90,8 @@ final class Transformer implements ClassFileTransformer {
       remember(loader, weaver.className(), WOVEN);
       return woven;
     } catch (Refusal refusal) {
-      refused(loader, weaver.className(), refusal.reason);
-      return weaver.failing(refusal.reason);
+      refused(loader, weaver.className(), refusal.getMessage());
+      return weaver.failing(refusal.getMessage());
     }
   }
 

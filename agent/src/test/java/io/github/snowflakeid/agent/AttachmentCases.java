@@ -9,6 +9,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,8 +18,11 @@ import org.junit.jupiter.api.io.TempDir;
  * A JVM attaches once, so one test walks through it. {@link WeavingIT} runs it without the flag.
  */
 class AttachmentCases {
+  record Key(UUID value) {}
+
   static class Loaded {
     @SnowflakeId long id;
+    @SnowflakeId Key key;
   }
 
   static class Heir extends Loaded {}
@@ -37,7 +41,7 @@ class AttachmentCases {
     assertThat(new Narrow(0).id()).isZero();
     SnowflakeIds.verify(Row.class);
     assertThatThrownBy(() -> SnowflakeIds.verify(Row.class, Heir.class))
-        .hasMessageContainingAll("$Loaded.id", "add -javaagent:", "SnowflakeIds.verify()");
+        .hasMessageContainingAll("$Loaded.id", "add -javaagent:", "deferred = true");
     Class<?> incomplete = classWithAFieldOfAMissingType(folder);
 
     SnowflakeIdAgent.attach();
@@ -51,6 +55,7 @@ class AttachmentCases {
     assertThat(((LongSupplier) incomplete.getConstructor().newInstance()).getAsLong())
         .isEqualTo(ids.first() + 2);
     assertThat(ids.drawn()).isEqualTo(3);
+    assertThat(new Loaded().key.value().version()).isEqualTo(7);
     assertThatThrownBy(() -> new Narrow(0)).hasMessageContaining("Narrow.id has the type int");
   }
 

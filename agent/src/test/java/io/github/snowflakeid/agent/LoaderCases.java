@@ -23,16 +23,9 @@ class LoaderCases {
     }
   }
 
-  /** Defines one class from bytes, without telling the JVM its name. */
-  static class Loader extends ClassLoader {
-    Class<?> define(byte[] file) {
-      return defineClass(null, file, 0, file.length);
-    }
-  }
-
   @Test
   void aClassWithNoFileIsWovenAndVerified() throws Exception {
-    Class<?> type = new Loader().define(Sources.fileOf(Order.class));
+    Class<?> type = Sources.define(Sources.fileOf(Order.class));
 
     SnowflakeIds.verify(type);
     assertThat(((LongSupplier) type.getConstructor().newInstance()).getAsLong()).isPositive();
@@ -53,7 +46,7 @@ class LoaderCases {
     byte[] file = Sources.fileOf(Order.class);
     file[10] = 99; // The first constant's tag, as from some later Java.
 
-    assertThatThrownBy(() -> new Loader().define(file))
+    assertThatThrownBy(() -> Sources.define(file))
         .isInstanceOf(ClassFormatError.class)
         .hasMessageContaining("Truncated");
   }
@@ -67,7 +60,7 @@ class LoaderCases {
   }
 
   private static WeakReference<ClassLoader> usedLoader() throws Exception {
-    Class<?> type = new Loader().define(Sources.fileOf(Order.class));
+    Class<?> type = Sources.define(Sources.fileOf(Order.class));
     assertThat(((LongSupplier) type.getConstructor().newInstance()).getAsLong()).isPositive();
     return new WeakReference<>(type.getClassLoader());
   }

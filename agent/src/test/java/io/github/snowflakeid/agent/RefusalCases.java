@@ -63,7 +63,8 @@ class RefusalCases {
 
   @Test
   void everyWrongFieldOfAClassIsNamed() {
-    assertRefused(Shared.class, Shared::new, "is static", "Shared.second has the type char[]");
+    assertRefused(Shared.class, Shared::new, "is static");
+    assertThatThrownBy(Shared::new).hasMessageContaining("Shared.second has the type char[]");
   }
 
   @Test
@@ -74,8 +75,8 @@ class RefusalCases {
   @Test
   void anInvalidGeneratorNameIsRefused() {
     assertRefused(Blank.class, () -> new Blank(1), "0 characters");
-    assertRefused(Tab.class, () -> new Tab(1), "U+0009");
-    assertRefused(Half.class, () -> new Half(1), "U+D83D");
+    assertRefused(Tab.class, () -> new Tab(1), "unprintable");
+    assertRefused(Half.class, () -> new Half(1), "unprintable");
     assertRefused(TooLong.class, () -> new TooLong(1), "129 characters");
     assertThat(new Longest(0).id()).isPositive();
   }
@@ -112,7 +113,7 @@ class RefusalCases {
     for (Runnable use : List.<Runnable>of(constructor, () -> SnowflakeIds.verify(type))) {
       assertThatThrownBy(use::run)
           .isInstanceOf(SnowflakeIdException.class)
-          .hasMessageStartingWith(type.getName() + ".id ")
+          .hasMessageStartingWith(type.getName() + ".id")
           .hasMessageContainingAll(words);
     }
   }

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import javax.tools.ToolProvider;
 
 /** Class files for tests. */
-final class Sources {
+public final class Sources {
   private Sources() {}
 
   /** Compiles one file with the annotation imported, and returns the folder with its classes. */
@@ -30,7 +30,14 @@ final class Sources {
     return classes;
   }
 
-  static byte[] fileOf(Class<?> type) throws IOException {
+  /** Defines a class in a loader of its own, without telling the JVM its name. */
+  public static Class<?> define(byte[] file) {
+    return new ClassLoader() {
+      final Class<?> defined = defineClass(null, file, 0, file.length);
+    }.defined;
+  }
+
+  public static byte[] fileOf(Class<?> type) throws IOException {
     try (InputStream file =
         type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
       return file.readAllBytes();

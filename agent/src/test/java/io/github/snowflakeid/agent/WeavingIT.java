@@ -37,7 +37,8 @@ class WeavingIT {
   @ParameterizedTest
   @ValueSource(ints = {17, 25})
   void everyCaseHoldsUnderTheAgent(int jdk) {
-    Child cases = runCases(Counting.jvm(folder, jdk).agent(), "(Shape|Write|Refusal|Loader)Cases");
+    Child cases =
+        runCases(Counting.jvm(folder, jdk).agent(), "(Shape|Typed|Write|Refusal|Loader)Cases");
 
     assertThat(cases.err())
         .contains("snowflakeid: io.github.snowflakeid.agent.RefusalCases$Constants.ID is static")
@@ -46,7 +47,7 @@ class WeavingIT {
 
   @Test
   void namingTheAgentTwiceIsHarmless() {
-    runCases(Counting.jvm(folder, 17).agent().agent(), "(Shape|Write)Cases");
+    runCases(Counting.jvm(folder, 17).agent().agent(), "(Shape|Typed|Write)Cases");
   }
 
   @ParameterizedTest
@@ -93,8 +94,9 @@ class WeavingIT {
         Jvm.in(folder).agent().options("-verbose:class").classPath(classes).run("Shop").lines();
 
     assertThat(loaded.stream().dropWhile(line -> !line.contains("agent.SnowflakeIdAgent")))
-        .anyMatch(line -> line.contains("agent.Filler"))
-        .noneMatch(line -> line.matches(".*(Lambda|regex|\\.stream\\.|Attach|ByteBuddy).*"));
+        .anyMatch(line -> line.contains("weaver.FillWriter"))
+        .noneMatch(
+            line -> line.matches(".*(Lambda|regex|\\.stream\\.|Attach|LoadedClasses|ByteBuddy).*"));
   }
 
   @Test

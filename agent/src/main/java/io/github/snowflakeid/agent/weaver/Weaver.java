@@ -1,4 +1,4 @@
-package io.github.snowflakeid.agent;
+package io.github.snowflakeid.agent.weaver;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -10,18 +10,19 @@ import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites the constructors of one class file. It changes nothing else and loads no class. */
-final class Weaver {
+public final class Weaver {
   private static final int MAJOR_VERSION = 7;
   private static final byte JAVA_17 = 61;
 
   private final byte[] file;
   private final ClassReader reader;
-  private final Survey survey = new Survey();
+  private final ClassScanner scanner = new ClassScanner();
 
-  Weaver(byte[] file) {
+  /** Reads a class file, and throws an unchecked exception if that cannot be done. */
+  public Weaver(byte[] file) {
     this.file = file;
     this.reader = reader(file);
-    reader.accept(survey, ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
+    reader.accept(scanner, ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
   }
 
   /** ASM rejects a newer Java by its number alone. What it truly cannot parse still throws. */
@@ -31,8 +32,9 @@ final class Weaver {
     return new ClassReader(known);
   }
 
-  String className() {
-    return survey.owner.replace('/', '.');
+  /** Returns the class's binary name. */
+  public String className() {
+    return scanner.owner.replace('/', '.');
   }
 
   /**
@@ -40,22 +42,25 @@ final class Weaver {
    *
    * @throws Refusal if a field breaks a rule or a constructor cannot be changed
    */
-  byte @Nullable [] weave() {
+  public byte @Nullable [] weave() {
     List<String> faults = new ArrayList<>();
-    for (IdField field : survey.fields) {
+    AnnotatedField first = null;
+    for (AnnotatedField field : scanner.fields) {
       String fault = field.fault();
       if (fault != null) {
+        first = first == null ? field : first;
         faults.add(fault);
       }
     }
-    if (!faults.isEmpty()) {
-      throw new Refusal(String.join(" ", faults));
+    if (first != null) {
+      throw new Refusal(first, String.join(" ", faults));
     }
     try {
       return rewrite(null);
     } catch (RuntimeException e) {
       throw new Refusal(
-          survey.fields.get(0)
+          scanner.fields.get(0),
+          scanner.fields.get(0)
               + " cannot be filled, since a constructor cannot be woven: "
               + e.getMessage()
               + ". Mark the field deferred = true and call its generated helper.");
@@ -63,12 +68,12 @@ final class Weaver {
   }
 
   /** Returns the file with constructors that only throw, or null if it has no constructor. */
-  byte @Nullable [] failing(String reason) {
+  public byte @Nullable [] failing(String reason) {
     return rewrite(reason);
   }
 
   private byte @Nullable [] rewrite(@Nullable String failure) {
-    if (survey.constructors.isEmpty()) {
+    if (scanner.constructors.isEmpty()) {
       return null;
     }
     ClassWriter writer = new ClassWriter(reader, 0);
@@ -95,28 +100,28 @@ final class Weaver {
     public MethodVisitor visitMethod(
         int access, String name, String descriptor, String signature, String[] exceptions) {
       MethodVisitor next = super.visitMethod(access, name, descriptor, signature, exceptions);
-      Flow flow = name.equals("<init>") ? survey.constructors.get(descriptor) : null;
+      ConstructorFlow flow = name.equals("<init>") ? scanner.constructors.get(descriptor) : null;
       if (flow == null) {
         return next;
       }
       if (failure != null) {
         changed = true;
-        return Thrower.around(next, descriptor, failure);
+        return ThrowingConstructor.around(next, descriptor, failure);
       }
-      List<Plan> plans = new ArrayList<>();
-      for (IdField field : survey.fields) {
+      List<FillPlan> plans = new ArrayList<>();
+      for (AnnotatedField field : scanner.fields) {
         if (!field.deferred && !flow.woven.contains(field)) {
           if (plans.isEmpty()) {
             flow.analyze();
           }
-          plans.add(new Plan(field, flow));
+          plans.add(new FillPlan(field, flow));
         }
       }
       if (plans.isEmpty()) {
         return next;
       }
       changed = true;
-      return new Filler(next, flow, plans, survey.isCanonical(descriptor));
+      return new FillWriter(next, flow, plans, scanner.isCanonical(descriptor));
     }
   }
 }

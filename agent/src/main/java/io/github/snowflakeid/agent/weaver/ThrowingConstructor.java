@@ -1,4 +1,4 @@
-package io.github.snowflakeid.agent;
+package io.github.snowflakeid.agent.weaver;
 
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
@@ -8,13 +8,13 @@ import net.bytebuddy.jar.asm.Type;
  * Replaces a constructor's body with {@code throw new SnowflakeIdException(reason)}. Its
  * annotations and parameter names stay, so a framework still finds it and meets the reason.
  */
-final class Thrower extends MethodVisitor implements Opcodes {
+final class ThrowingConstructor extends MethodVisitor implements Opcodes {
   private static final String EXCEPTION = "io/github/snowflakeid/SnowflakeIdException";
 
   private final String descriptor;
   private final String reason;
 
-  private Thrower(MethodVisitor next, String descriptor, String reason) {
+  private ThrowingConstructor(MethodVisitor next, String descriptor, String reason) {
     super(ASM9, next);
     this.descriptor = descriptor;
     this.reason = reason;
@@ -22,7 +22,7 @@ final class Thrower extends MethodVisitor implements Opcodes {
 
   /** Its return type spares the verifier from loading this class along with the weaver. */
   static MethodVisitor around(MethodVisitor next, String descriptor, String reason) {
-    return new Thrower(next, descriptor, reason);
+    return new ThrowingConstructor(next, descriptor, reason);
   }
 
   @Override

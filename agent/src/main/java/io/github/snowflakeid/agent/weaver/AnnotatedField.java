@@ -1,4 +1,4 @@
-package io.github.snowflakeid.agent;
+package io.github.snowflakeid.agent.weaver;
 
 import java.util.Set;
 import net.bytebuddy.jar.asm.AnnotationVisitor;
@@ -7,8 +7,8 @@ import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /** An annotated field and the rules for it. It reads its annotation's values as their visitor. */
-final class IdField extends AnnotationVisitor {
-  private static final Set<String> TYPES =
+final class AnnotatedField extends AnnotationVisitor {
+  private static final Set<String> PLAIN_TYPES =
       Set.of("J", "Ljava/lang/Long;", "Ljava/lang/String;", "Ljava/util/UUID;");
   private static final int MAX_NAME = 128;
 
@@ -22,11 +22,13 @@ final class IdField extends AnnotationVisitor {
   private final int access;
   private final boolean constant;
   String generator = "";
+  String format = "";
   boolean deferred;
   boolean generatedByJpa;
   private boolean named;
 
-  IdField(String owner, String name, String descriptor, int access, boolean constant, int slot) {
+  AnnotatedField(
+      String owner, String name, String descriptor, int access, boolean constant, int slot) {
     super(Opcodes.ASM9);
     this.owner = owner;
     this.name = name;
@@ -41,6 +43,8 @@ final class IdField extends AnnotationVisitor {
     if (element.equals("value")) {
       generator = ((String) value).strip();
       named = !value.equals("");
+    } else if (element.equals("format")) {
+      format = (String) value;
     } else if (element.equals("deferred")) {
       deferred = (Boolean) value;
     }
@@ -50,16 +54,26 @@ final class IdField extends AnnotationVisitor {
     return this.name.equals(name) && this.owner.equals(owner) && this.descriptor.equals(descriptor);
   }
 
-  /** Returns what is wrong with the field and the way out, or null. */
+  /** Whether the runtime has an overload for this field, and so need not link a call for it. */
+  boolean isPlain() {
+    return PLAIN_TYPES.contains(descriptor) && format.isEmpty();
+  }
+
+  /**
+   * Returns what is wrong with the field and the way out, or null. The runtime judges formats, and
+   * the shape of a typed ID, whose class the weaver does not load.
+   */
   @Nullable String fault() {
     if ((access & Opcodes.ACC_STATIC) != 0) {
       return this + " is static, but an ID belongs to an object. Remove the static modifier.";
     }
-    if (!TYPES.contains(descriptor)) {
+    boolean mayBeTyped = descriptor.startsWith("L") && !descriptor.startsWith("Ljava/");
+    if (!PLAIN_TYPES.contains(descriptor) && !mayBeTyped) {
       return this
           + " has the type "
           + Type.getType(descriptor).getClassName()
-          + ", which cannot hold an ID. Use long, Long, String or UUID.";
+          + ", which cannot hold an ID. Use long, Long, String or UUID, or a record or class"
+          + " with one of these as its only field and a constructor that takes it.";
     }
     if (constant) {
       return this
@@ -67,8 +81,7 @@ final class IdField extends AnnotationVisitor {
           + " Remove the initializer or the final modifier.";
     }
     if (generatedByJpa) {
-      return this
-          + " also has @GeneratedValue, so JPA takes a new entity for a stored one. Remove @GeneratedValue.";
+      return this + " has both @SnowflakeId and @GeneratedValue. Remove @GeneratedValue.";
     }
     int length = generator.codePointCount(0, generator.length());
     if (length > MAX_NAME || (length == 0 && named)) {

@@ -1,7 +1,7 @@
-package io.github.snowflakeid.agent;
+package io.github.snowflakeid.agent.weaver;
 
 /** The quick look that every class gets: is the annotation in its constant pool? */
-final class Scan {
+public final class AnnotationPrefilter {
   // No other class of the agent holds this text, or loading it would set off the weaver.
   private static final String ANNOTATION = "Lio/github/snowflakeid/SnowflakeId;";
 
@@ -13,13 +13,15 @@ final class Scan {
   private static final int TEXT = 1;
   private static final int POOL = 10;
 
-  private Scan() {}
+  private AnnotationPrefilter() {}
 
-  static boolean isAnnotation(String descriptor) {
+  /** Whether a type descriptor is that of {@code SnowflakeId}. */
+  public static boolean isAnnotation(String descriptor) {
     return ANNOTATION.equals(descriptor);
   }
 
-  static boolean mentionsAnnotation(byte[] file) {
+  /** Whether a class file may need weaving. Any bytes are safe to pass. */
+  public static boolean mentionsAnnotation(byte[] file) {
     if (file.length < POOL) {
       return false;
     }

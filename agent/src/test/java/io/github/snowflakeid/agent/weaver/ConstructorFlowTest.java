@@ -1,4 +1,4 @@
-package io.github.snowflakeid.agent;
+package io.github.snowflakeid.agent.weaver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +17,7 @@ import net.bytebuddy.jar.asm.Opcodes;
 import org.junit.jupiter.api.Test;
 
 /** Holds the analysis against what javac guarantees, over the JDK's own code. */
-class FlowTest {
+class ConstructorFlowTest {
   private int finalWrites;
 
   @Test
@@ -33,15 +33,15 @@ class FlowTest {
 
   private void check(ClassReader reader) {
     String owner = reader.getClassName();
-    List<IdField> finals = new ArrayList<>();
-    List<Flow> voidMethods = new ArrayList<>();
+    List<AnnotatedField> finals = new ArrayList<>();
+    List<ConstructorFlow> voidMethods = new ArrayList<>();
     reader.accept(
         new ClassVisitor(Opcodes.ASM9) {
           @Override
           public FieldVisitor visitField(
               int access, String name, String descriptor, String signature, Object value) {
             if ((access & Opcodes.ACC_FINAL) != 0) {
-              finals.add(new IdField(owner, name, descriptor, access, false, 0));
+              finals.add(new AnnotatedField(owner, name, descriptor, access, false, 0));
             }
             return null;
           }
@@ -53,12 +53,12 @@ class FlowTest {
                 || (access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) != 0) {
               return null;
             }
-            voidMethods.add(new Flow(finals));
+            voidMethods.add(new ConstructorFlow(finals));
             return voidMethods.get(voidMethods.size() - 1);
           }
         },
         ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
-    for (Flow flow : voidMethods) {
+    for (ConstructorFlow flow : voidMethods) {
       flow.analyze();
       for (Step site : flow.sites) {
         if (site.opcode == Opcodes.RETURN && !owner.startsWith("java/lang/invoke/")) {

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.agent;
+package io.github.snowflakeid.agent.weaver;
 
 import static net.bytebuddy.jar.asm.Opcodes.ALOAD;
 import static net.bytebuddy.jar.asm.Opcodes.ASTORE;
@@ -27,7 +27,7 @@ final class Step {
   int local;
 
   /** The annotated field that it writes, on any object. */
-  @Nullable IdField target;
+  @Nullable AnnotatedField target;
 
   boolean callsConstructor;
 
@@ -56,7 +56,7 @@ final class Step {
     locals.set(0);
   }
 
-  boolean writes(IdField field) {
+  boolean writes(AnnotatedField field) {
     return field.equals(target) && actsOnThis();
   }
 

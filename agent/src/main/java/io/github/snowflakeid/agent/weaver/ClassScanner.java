@@ -1,4 +1,4 @@
-package io.github.snowflakeid.agent;
+package io.github.snowflakeid.agent.weaver;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,11 +13,11 @@ import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /** The first pass over a class: its annotated fields and the code of its constructors. */
-final class Survey extends ClassVisitor {
-  final List<IdField> fields = new ArrayList<>();
+final class ClassScanner extends ClassVisitor {
+  final List<AnnotatedField> fields = new ArrayList<>();
 
   /** By descriptor. */
-  final Map<String, Flow> constructors = new HashMap<>();
+  final Map<String, ConstructorFlow> constructors = new HashMap<>();
 
   String owner = "";
 
@@ -26,7 +26,7 @@ final class Survey extends ClassVisitor {
   private boolean isRecord;
   private boolean isKotlin;
 
-  Survey() {
+  ClassScanner() {
     super(Opcodes.ASM9);
   }
 
@@ -51,8 +51,8 @@ final class Survey extends ClassVisitor {
   public FieldVisitor visitField(
       int access, String name, String descriptor, String signature, @Nullable Object value) {
     // Kotlin marks `val id: Long = 0` as a constant too, but reads it from the field.
-    IdField field =
-        new IdField(owner, name, descriptor, access, value != null && !isKotlin, nextSlot);
+    AnnotatedField field =
+        new AnnotatedField(owner, name, descriptor, access, value != null && !isKotlin, nextSlot);
     if ((access & Opcodes.ACC_STATIC) == 0) {
       instanceFields.append(descriptor);
       nextSlot += Type.getType(descriptor).getSize();
@@ -63,7 +63,7 @@ final class Survey extends ClassVisitor {
         field.generatedByJpa |=
             annotation.equals("Ljakarta/persistence/GeneratedValue;")
                 || annotation.equals("Ljavax/persistence/GeneratedValue;");
-        if (!Scan.isAnnotation(annotation)) {
+        if (!AnnotationPrefilter.isAnnotation(annotation)) {
           return null;
         }
         fields.add(field);
@@ -78,7 +78,7 @@ final class Survey extends ClassVisitor {
     if (fields.isEmpty() || !name.equals("<init>")) {
       return null;
     }
-    Flow flow = new Flow(fields);
+    ConstructorFlow flow = new ConstructorFlow(fields);
     constructors.put(descriptor, flow);
     return flow;
   }

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.agent;
+package io.github.snowflakeid.agent.weaver;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,22 +18,22 @@ import net.bytebuddy.jar.asm.Type;
  * Reads a constructor into a graph of steps, and follows {@code this} through it. That tells {@code
  * this.id = x} from {@code other.id = x}, and {@code super(...)} from {@code new Other(...)}.
  */
-final class Flow extends MethodVisitor implements Opcodes {
+final class ConstructorFlow extends MethodVisitor implements Opcodes {
   final List<Step> steps = new ArrayList<>();
 
   /** The field accesses, calls and returns in order: the places where code can be added. */
   final List<Step> sites = new ArrayList<>();
 
   /** The fields that an earlier weaving already fills here. */
-  final Set<IdField> woven = new HashSet<>();
+  final Set<AnnotatedField> woven = new HashSet<>();
 
-  private final List<IdField> fields;
+  private final List<AnnotatedField> fields;
   private final Map<Label, Integer> positions = new HashMap<>();
   private final Map<Step, List<Label>> jumps = new HashMap<>();
   private final List<List<Label>> tryBlocks = new ArrayList<>();
   private int lastFill = Integer.MIN_VALUE;
 
-  Flow(List<IdField> fields) {
+  ConstructorFlow(List<AnnotatedField> fields) {
     super(ASM9);
     this.fields = fields;
   }
@@ -143,7 +143,7 @@ final class Flow extends MethodVisitor implements Opcodes {
     boolean put = opcode == PUTFIELD || opcode == PUTSTATIC;
     Step step = put ? add(opcode, object + size, 0) : add(opcode, object, size);
     sites.add(step);
-    for (IdField field : fields) {
+    for (AnnotatedField field : fields) {
       if (opcode == PUTFIELD && field.is(owner, name, descriptor)) {
         step.target = field;
         if (afterFill) {
@@ -156,7 +156,7 @@ final class Flow extends MethodVisitor implements Opcodes {
   @Override
   public void visitMethodInsn(
       int opcode, String owner, String name, String descriptor, boolean isInterface) {
-    if (owner.equals(Filler.IDS) && name.equals(Filler.FILL)) {
+    if (owner.equals(FillWriter.IDS) && name.equals(FillWriter.FILL)) {
       lastFill = steps.size();
     }
     call(opcode, descriptor, opcode != INVOKESTATIC).callsConstructor = name.equals("<init>");
@@ -165,6 +165,9 @@ final class Flow extends MethodVisitor implements Opcodes {
   @Override
   public void visitInvokeDynamicInsn(
       String name, String descriptor, Handle bootstrap, Object... arguments) {
+    if (bootstrap.getOwner().equals(FillWriter.LINKER)) {
+      lastFill = steps.size();
+    }
     call(INVOKEDYNAMIC, descriptor, false);
   }
 

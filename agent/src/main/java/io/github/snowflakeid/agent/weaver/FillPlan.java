@@ -1,4 +1,4 @@
-package io.github.snowflakeid.agent;
+package io.github.snowflakeid.agent.weaver;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,8 +11,8 @@ import net.bytebuddy.jar.asm.Opcodes;
  * Where one constructor fills one field: as soon as the constructor can no longer supply a value of
  * its own, so that the ID is readable early and none is drawn in vain.
  */
-final class Plan {
-  final IdField field;
+final class FillPlan {
+  final AnnotatedField field;
 
   /** The steps before and after which the field is filled. */
   final Set<Step> before = new HashSet<>();
@@ -22,9 +22,9 @@ final class Plan {
   /** The writes whose value is replaced if it is unset. */
   final Set<Step> replaced = new HashSet<>();
 
-  private final Flow flow;
+  private final ConstructorFlow flow;
 
-  Plan(IdField field, Flow flow) {
+  FillPlan(AnnotatedField field, ConstructorFlow flow) {
     this.field = field;
     this.flow = flow;
     Set<Step> early = new HashSet<>();

@@ -1,10 +1,11 @@
-package io.github.snowflakeid.agent;
+package io.github.snowflakeid.agent.weaver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.snowflakeid.SnowflakeId;
 import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.agent.Sources;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -20,19 +21,35 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WeaverTest implements Opcodes {
   record Row(@SnowflakeId(deferred = true) long id) {}
 
+  record Key(long value) {}
+
+  static class Chain {
+    @SnowflakeId long id;
+    @SnowflakeId Key key;
+
+    Chain() {
+      this(0, null);
+    }
+
+    Chain(long id, Key key) {
+      this.id = id;
+      this.key = key;
+    }
+  }
+
   interface Mentions {
     String TEXT = "Lio/github/snowflakeid/SnowflakeId;";
   }
 
   @Test
-  void theScanFindsOnlyClassesThatNameTheAnnotation() throws IOException {
-    assertThat(Scan.mentionsAnnotation(Sources.fileOf(ShapeCases.Finals.class))).isTrue();
-    assertThat(Scan.mentionsAnnotation(Sources.fileOf(Counting.class))).isFalse();
-    assertThat(Scan.mentionsAnnotation(Sources.fileOf(Math.class))).isFalse();
+  void thePrefilterFindsOnlyClassesThatNameTheAnnotation() throws IOException {
+    assertThat(AnnotationPrefilter.mentionsAnnotation(Sources.fileOf(Row.class))).isTrue();
+    assertThat(AnnotationPrefilter.mentionsAnnotation(Sources.fileOf(Sources.class))).isFalse();
+    assertThat(AnnotationPrefilter.mentionsAnnotation(Sources.fileOf(Math.class))).isFalse();
   }
 
   @Test
-  void theScanStepsOverEveryKindOfConstant() {
+  void thePrefilterStepsOverEveryKindOfConstant() {
     ClassWriter writer = new ClassWriter(0);
     writer.newConst(1L);
     writer.newConst(2.0);
@@ -42,37 +59,37 @@ class WeaverTest implements Opcodes {
     writer.newMethodType("()V");
     writer.newHandle(H_INVOKESTATIC, "A", "b", "()V", true);
     writer.newField("A", "c", "I");
-    assertThat(Scan.mentionsAnnotation(writer.toByteArray())).isFalse();
+    assertThat(AnnotationPrefilter.mentionsAnnotation(writer.toByteArray())).isFalse();
 
     writer.newUTF8(Mentions.TEXT);
-    assertThat(Scan.mentionsAnnotation(writer.toByteArray())).isTrue();
+    assertThat(AnnotationPrefilter.mentionsAnnotation(writer.toByteArray())).isTrue();
   }
 
   @Test
-  void theScanSurvivesAFileCutOffAnywhere() throws IOException {
-    byte[] file = Sources.fileOf(Counting.class);
+  void thePrefilterSurvivesAFileCutOffAnywhere() throws IOException {
+    byte[] file = Sources.fileOf(Sources.class);
     for (int length = 0; length < file.length; length++) {
-      assertThat(Scan.mentionsAnnotation(Arrays.copyOf(file, length))).isFalse();
+      assertThat(AnnotationPrefilter.mentionsAnnotation(Arrays.copyOf(file, length))).isFalse();
     }
   }
 
   @Test
   void aClassWithNothingToFillIsLeftByteForByte() throws IOException {
     assertThat(new Weaver(Sources.fileOf(Mentions.class)).weave()).isNull();
-    assertThat(new Weaver(Sources.fileOf(Scan.class)).weave()).isNull();
+    assertThat(new Weaver(Sources.fileOf(AnnotationPrefilter.class)).weave()).isNull();
     assertThat(new Weaver(Sources.fileOf(Row.class)).weave()).isNull();
   }
 
   @Test
   void weavingTwiceAddsNothing() throws IOException {
-    byte[] woven = new Weaver(Sources.fileOf(WriteCases.Chain.class)).weave();
+    byte[] woven = new Weaver(Sources.fileOf(Chain.class)).weave();
 
     assertThat(new Weaver(woven).weave()).isNull();
   }
 
   @Test
   void aClassFromALaterJavaIsWovenAndKeepsItsVersion() throws IOException {
-    byte[] file = Sources.fileOf(WriteCases.Chain.class);
+    byte[] file = Sources.fileOf(Chain.class);
     byte[] expected = new Weaver(file).weave();
     file[7] = expected[7] = (byte) 200;
 
@@ -110,7 +127,7 @@ class WeaverTest implements Opcodes {
     field.visitAnnotation("L" + jpa + "/persistence/GeneratedValue;", true).visitEnd();
 
     assertThatThrownBy(new Weaver(writer.toByteArray())::weave)
-        .hasMessageStartingWith("Row.id also has @GeneratedValue");
+        .hasMessageStartingWith("Row.id has both @SnowflakeId and @GeneratedValue");
   }
 
   private static void assertRefused(Consumer<MethodVisitor> body, String cause) {
@@ -128,7 +145,7 @@ class WeaverTest implements Opcodes {
     assertThatThrownBy(weaver::weave)
         .isInstanceOf(Refusal.class)
         .hasMessageContainingAll("Odd.id", cause, "deferred = true");
-    Class<?> failing = new LoaderCases.Loader().define(weaver.failing("the reason"));
+    Class<?> failing = Sources.define(weaver.failing("the reason"));
     assertThatThrownBy(() -> failing.getConstructor().newInstance())
         .hasCause(new SnowflakeIdException("the reason"));
   }

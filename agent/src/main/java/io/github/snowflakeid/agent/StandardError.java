@@ -5,21 +5,13 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 
-/** Says why a class cannot be woven, naming its field. */
-final class Refusal extends RuntimeException {
-  private static final long serialVersionUID = 1;
+/**
+ * The process's own standard error. {@code System.err} may be the application's code, and the JVM
+ * shows the agent no class that loads while a transformer runs.
+ */
+final class StandardError {
+  private StandardError() {}
 
-  final String reason;
-
-  Refusal(String reason) {
-    super(reason);
-    this.reason = reason;
-  }
-
-  /**
-   * Writes to the process's standard error. {@code System.err} may be the application's code, and
-   * the JVM shows the agent no class that loads while a transformer runs.
-   */
   static void print(String reason) {
     String line = "snowflakeid: " + reason + System.lineSeparator();
     try {
