@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <C> the client's connection
  */
-public final class BoundedConnection<C> {
+public final class BoundedConnection<C> implements Caller<C> {
   /** How to use one kind of client. */
   public interface Client<C> {
     C connect() throws Exception;
@@ -39,11 +39,6 @@ public final class BoundedConnection<C> {
 
     /** Describes a failure without any secret. */
     StoreException explain(Throwable failure, boolean connected);
-  }
-
-  /** One call's use of the connection. */
-  public interface Work<C, T> {
-    T apply(C connection) throws Exception;
   }
 
   /** Longer than the pause between a busy generator's renewals at the default horizon. */
@@ -74,6 +69,7 @@ public final class BoundedConnection<C> {
   }
 
   /** Returns the work's result within the timeout. An interrupt is kept for the caller. */
+  @Override
   public <T> T call(Work<C, T> work) {
     long deadline = System.nanoTime() + timeout;
     if (!await(deadline, nanos -> turn.tryLock(nanos, NANOSECONDS))) {
@@ -93,6 +89,7 @@ public final class BoundedConnection<C> {
   }
 
   /** Waits, up to the timeout, until the connection is closed. */
+  @Override
   public void close() {
     Worker last;
     state.lock();

@@ -43,6 +43,16 @@ public interface BatchStore extends Store {
   /** Takes definitions by generator, and returns those that are now stored for the same names. */
   Map<String, String> defineAll(Map<String, String> definitions);
 
+  /**
+   * Lowers a node's mark to {@code mark} if it is {@code expected}. Only a repair may do this, with
+   * the node's processes stopped.
+   *
+   * @return whether this very call lowered it
+   */
+  default boolean lower(String space, String node, long expected, long mark) {
+    return compareAndSet(space, node, expected, mark);
+  }
+
   /** The floor that the latest failover put under all nodes, as far as this client knows, or 0. */
   default long timeFloorMillis() {
     return 0;
