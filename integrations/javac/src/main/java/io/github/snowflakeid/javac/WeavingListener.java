@@ -1,0 +1,182 @@
+package io.github.snowflakeid.javac;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.TreePathScanner;
+import com.sun.source.util.Trees;
+import io.github.snowflakeid.agent.weaver.Refusal;
+import io.github.snowflakeid.agent.weaver.Weaver;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ModuleElement;
+import javax.lang.model.element.TypeElement;
+import javax.tools.Diagnostic.Kind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows one compilation: notes the ID fields of each class that javac has analyzed, and weaves
+ * the class once its file is written.
+ *
+ * <p>An error leaves no unwoven file behind, which the next incremental build would take for done.
+ */
+final class WeavingListener implements TaskListener {
+  private final JavacTask task;
+  private final Map<Element, List<Declaration>> fieldsByClass = new HashMap<>();
+  private Map<String, URI> folders = Map.of();
+
+  WeavingListener(JavacTask task) {
+    this.task = task;
+  }
+
+  @Override
+  public void started(TaskEvent event) {
+    if (event.getKind() == TaskEvent.Kind.ANNOTATION_PROCESSING) {
+      Handover.open();
+    }
+  }
+
+  @Override
+  public void finished(TaskEvent event) {
+    switch (event.getKind()) {
+      // The end of the compilation counts too, as a processor's crash skips the other event.
+      case ANNOTATION_PROCESSING, COMPILATION -> folders = Handover.close();
+      case ANALYZE -> noteFields(event.getTypeElement());
+      case GENERATE -> weave(event.getTypeElement(), event.getCompilationUnit());
+      default -> {}
+    }
+  }
+
+  private void noteFields(@Nullable TypeElement topLevelClass) {
+    Trees trees = Trees.instance(task);
+    TreePath path = topLevelClass == null ? null : trees.getPath(topLevelClass);
+    if (path == null) {
+      return;
+    }
+    new TreePathScanner<@Nullable Void, @Nullable Void>() {
+      @Override
+      public @Nullable Void visitVariable(VariableTree tree, @Nullable Void unused) {
+        boolean annotated = !tree.getModifiers().getAnnotations().isEmpty();
+        Element element = annotated ? trees.getElement(getCurrentPath()) : null;
+        if (element != null && IdFields.isIdField(element)) {
+          note(new Declaration(element, tree, path.getCompilationUnit()));
+        }
+        return super.visitVariable(tree, unused);
+      }
+    }.scan(path, null);
+  }
+
+  private void note(Declaration declaration) {
+    fieldsByClass
+        .computeIfAbsent(declaration.field().getEnclosingElement(), type -> new ArrayList<>())
+        .add(declaration);
+    if (folders.isEmpty()) {
+      reportUnwoven(
+          Kind.ERROR,
+          declaration,
+          "the processors of snowflakeid-javac did not run. Put its jar on the annotation processor"
+              + " path, ahead of a processor that claims all annotations, and pass neither"
+              + " -proc:none nor a -processor list without "
+              + ClassOutputProcessor.class.getName()
+              + ".");
+    }
+  }
+
+  private void weave(TypeElement type, CompilationUnitTree source) {
+    List<Declaration> declarations = fieldsByClass.remove(type);
+    if (declarations == null) {
+      return;
+    }
+    try {
+      Optional<Path> file = classFile(type, source).filter(Files::exists);
+      if (file.isPresent() && rewrite(file.get(), declarations)) {
+        return;
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    // Only a warning: an IDE that holds classes in memory must still be able to build the project.
+    for (Declaration declaration : declarations) {
+      reportUnwoven(
+          Kind.MANDATORY_WARNING,
+          declaration,
+          "this build keeps javac's output from the disk. Build with Maven, Gradle or javac, or run"
+              + " with -javaagent:snowflakeid-agent.jar.");
+    }
+  }
+
+  /** Returns false if there is nothing to add, as in a file that an earlier build has left. */
+  private boolean rewrite(Path file, List<Declaration> declarations) throws IOException {
+    Declaration first = declarations.get(0);
+    try {
+      byte[] woven = new Weaver(Files.readAllBytes(file)).weave();
+      if (woven != null) {
+        Files.write(file, woven);
+      }
+      return woven != null;
+    } catch (Refusal refusal) {
+      Declaration refused =
+          declarations.stream()
+              .filter(each -> each.field().getSimpleName().contentEquals(refusal.field()))
+              .findFirst()
+              .orElse(first);
+      report(Kind.ERROR, refused, refusal.getMessage());
+    } catch (IOException e) {
+      String cause = file + " cannot be rewritten (" + e + ").";
+      report(Kind.ERROR, first, IdFields.notWoven(first.field(), cause));
+    } catch (RuntimeException e) {
+      String cause =
+          "its class file cannot be read ("
+              + e
+              + "). Use a newer snowflakeid-javac, or compile for an older Java.";
+      report(Kind.ERROR, first, IdFields.notWoven(first.field(), cause));
+    }
+    Files.delete(file);
+    return true;
+  }
+
+  private Optional<Path> classFile(TypeElement type, CompilationUnitTree source) {
+    ModuleElement module = task.getElements().getModuleOf(type);
+    URI folder =
+        folders.getOrDefault(
+            module == null ? "" : module.getQualifiedName().toString(),
+            folders.get(Handover.ANY_MODULE));
+    String name = task.getElements().getBinaryName(type).toString().replace('.', '/') + ".class";
+    return Handover.BESIDE_SOURCES.equals(folder)
+        ? onDisk(source.getSourceFile().toUri())
+            .map(path -> path.resolveSibling(Path.of(name).getFileName()))
+        : Optional.ofNullable(folder)
+            .flatMap(WeavingListener::onDisk)
+            .map(path -> path.resolve(name));
+  }
+
+  private static Optional<Path> onDisk(URI uri) {
+    return "file".equals(uri.getScheme()) ? Optional.of(Path.of(uri)) : Optional.empty();
+  }
+
+  private void reportUnwoven(Kind kind, Declaration declaration, String causeAndWayOut) {
+    if (IdFields.needsWeaving(declaration.field())) {
+      report(kind, declaration, IdFields.notWoven(declaration.field(), causeAndWayOut));
+    }
+  }
+
+  private void report(Kind kind, Declaration declaration, String message) {
+    Trees.instance(task).printMessage(kind, message, declaration.tree(), declaration.source());
+  }
+
+  /** A field with its place, which javac has forgotten by the time it writes the class. */
+  private record Declaration(Element field, Tree tree, CompilationUnitTree source) {}
+}
