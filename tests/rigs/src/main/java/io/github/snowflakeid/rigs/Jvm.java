@@ -12,6 +12,9 @@ import java.util.Map;
 
 /** Describes a real JVM to start. It inherits no setting, and keeps its state in a given folder. */
 public final class Jvm {
+  /** Options for a JVM that lives for seconds. */
+  public static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+
   private final Path folder;
   private final List<String> options = new ArrayList<>();
   private final Map<String, String> variables = new HashMap<>();
@@ -20,7 +23,8 @@ public final class Jvm {
   private Jvm(Path folder) {
     this.folder = folder;
     variables.put("XDG_STATE_HOME", folder.resolve("state").toString());
-    options.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
+    options.addAll(List.of(QUICK_START.split(" ")));
+    options.add("-XX:-UsePerfData");
   }
 
   /** A JVM that runs in a scratch folder, which also gets its output and its default store. */
