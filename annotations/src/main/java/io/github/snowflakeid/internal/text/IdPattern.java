@@ -1,0 +1,147 @@
+package io.github.snowflakeid.internal.text;
+
+import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.internal.base.Text;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A parsed format: one placeholder for the ID, between literal text and dates. It reads no clock
+ * and no setting, so the processor and the weaver can use it. Instances are thread-safe.
+ */
+public final class IdPattern {
+  private record Rendered(long period, ZoneId zone, Frame frame) {}
+
+  final List<Part> before;
+  final List<Part> after;
+
+  /** The fewest digits of a decimal number. */
+  final int padding;
+
+  private final String text;
+  private final Placeholder placeholder;
+  private final @Nullable Frame undatedFrame;
+
+  /** How long a rendered frame holds in any zone. */
+  private final long periodMillis;
+
+  private volatile @Nullable Rendered latest;
+
+  IdPattern(
+      String text, List<Part> before, Placeholder placeholder, int padding, List<Part> after) {
+    this.text = text;
+    this.before = List.copyOf(before);
+    this.placeholder = placeholder;
+    this.padding = padding;
+    this.after = List.copyOf(after);
+    List<DatePart> dates =
+        Stream.concat(before.stream(), after.stream())
+            .filter(DatePart.class::isInstance)
+            .map(DatePart.class::cast)
+            .toList();
+    periodMillis = dates.stream().anyMatch(DatePart::showsFractionOfSecond) ? 1 : 1000;
+    undatedFrame = dates.isEmpty() ? frameAt(DatePart.SAMPLES.get(0)) : null;
+  }
+
+  /**
+   * Parses a format.
+   *
+   * @throws SnowflakeIdException with the position of the fault, counted from 1, and its fix
+   */
+  public static IdPattern parse(String text) {
+    return new PatternParser(text).parse();
+  }
+
+  public Placeholder placeholder() {
+    return placeholder;
+  }
+
+  /** Returns the frame of all times, or null if the pattern has a date. */
+  public @Nullable Frame undatedFrame() {
+    return undatedFrame;
+  }
+
+  public Frame frameAt(long unixMillis, ZoneId zone) {
+    long period = Math.floorDiv(unixMillis, periodMillis);
+    Rendered rendered = latest;
+    if (rendered == null || rendered.period() != period || !rendered.zone().equals(zone)) {
+      rendered = new Rendered(period, zone, frameAt(Instant.ofEpochMilli(unixMillis).atZone(zone)));
+      latest = rendered;
+    }
+    return rendered.frame();
+  }
+
+  Frame frameAt(ZonedDateTime time) {
+    return new Frame(render(before, time), render(after, time));
+  }
+
+  private static String render(List<Part> parts, ZonedDateTime time) {
+    return parts.stream().map(part -> part.render(time)).collect(Collectors.joining());
+  }
+
+  public String format(Frame frame, long id) {
+    byte[] buffer;
+    if (placeholder == Placeholder.BASE32) {
+      buffer = frame.open(13);
+      Digits.writeBase32(id, buffer, frame.start());
+    } else if (placeholder == Placeholder.BASE62) {
+      buffer = frame.open(11);
+      Digits.writeBase62(id, buffer, frame.start());
+    } else {
+      requireUuid(false);
+      if (id < 0) {
+        throw refusal("cannot show the negative number " + id + ". Use {base32} or {base62}.");
+      }
+      int width = Math.max(padding, Digits.decimalWidth(id));
+      buffer = frame.open(width);
+      Digits.writeDecimal(id, buffer, frame.start(), width);
+    }
+    return frame.close(buffer);
+  }
+
+  public String format(Frame frame, UUID id) {
+    requireUuid(true);
+    byte[] buffer = frame.open(Digits.TYPEID.width);
+    Digits.writeTypeId(id, buffer, frame.start());
+    return frame.close(buffer);
+  }
+
+  public long read(String formatted) {
+    requireUuid(false);
+    return new IdReader(this, formatted).number();
+  }
+
+  public UUID readUuid(String formatted) {
+    requireUuid(true);
+    return new IdReader(this, formatted).uuid();
+  }
+
+  /** Returns the frame around the ID in a text, which for a serial number names its counter. */
+  public Frame frameOf(String formatted) {
+    return new IdReader(this, formatted).frame();
+  }
+
+  private void requireUuid(boolean uuid) {
+    if (uuid != (placeholder == Placeholder.TYPEID)) {
+      throw refusal(
+          uuid
+              ? "holds a number, not a UUID. Use format(long) and parse, or {typeid}."
+              : "holds a UUID, not a number. Use format(UUID) and parseUuid.");
+    }
+  }
+
+  private SnowflakeIdException refusal(String rest) {
+    return new SnowflakeIdException("The format " + Text.show(text) + " " + rest);
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+}

@@ -1,0 +1,232 @@
+package io.github.snowflakeid.internal.text;
+
+import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.internal.base.Text;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a format's text into an {@link IdPattern}, or says where it is wrong and how to fix it. */
+final class PatternParser {
+  private static final int MAX_LENGTH = 256;
+  private static final int MAX_PADDING = 32;
+  private static final String CHOICES = "{id}, {base32}, {base62}, {typeid} or {serial}";
+
+  private final String pattern;
+  private final List<Part> before = new ArrayList<>();
+  private final List<Part> after = new ArrayList<>();
+  private final Map<DatePart, Integer> dateStarts = new LinkedHashMap<>();
+  private final StringBuilder literal = new StringBuilder();
+  private @Nullable Placeholder placeholder;
+  private int padding = 1;
+
+  PatternParser(String pattern) {
+    this.pattern = pattern;
+  }
+
+  IdPattern parse() {
+    requirePrintable();
+    int at = 0;
+    while (at < pattern.length()) {
+      at = readFrom(at);
+    }
+    endLiteral();
+    if (placeholder == null) {
+      throw refusal("has no place for the ID. Add " + CHOICES + ".");
+    }
+    for (DatePart date : dateStarts.keySet()) {
+      if (placeholder == Placeholder.SERIAL) {
+        requireFitForSerial(date);
+      }
+      requireSetApart(date, placeholder.digits);
+    }
+    IdPattern parsed = new IdPattern(pattern, before, placeholder, padding, after);
+    requireNoOuterSpace(parsed);
+    return parsed;
+  }
+
+  private void requirePrintable() {
+    if (pattern.length() > MAX_LENGTH) {
+      throw refusal("has " + pattern.length() + " characters. Use at most " + MAX_LENGTH + ".");
+    }
+    for (int at = 0; at < pattern.length(); at = pattern.offsetByCodePoints(at, 1)) {
+      int type = Character.getType(pattern.codePointAt(at));
+      if (type == Character.CONTROL || type == Character.SURROGATE) {
+        throw refusal("an unprintable character", at, "Remove it.");
+      }
+    }
+  }
+
+  /** Reads a character or a placeholder, and returns where the next one begins. */
+  private int readFrom(int at) {
+    char c = pattern.charAt(at);
+    if (c != '{' && c != '}') {
+      literal.append(c);
+      return at + 1;
+    }
+    if (pattern.startsWith("{{", at) || pattern.startsWith("}}", at)) {
+      literal.append(c);
+      return at + 2;
+    }
+    if (c == '}') {
+      throw refusal("a } that closes nothing", at, "Remove it, or write }} for the character.");
+    }
+    int close = pattern.indexOf('}', at);
+    if (close < 0 || pattern.lastIndexOf('{', close) > at) {
+      throw refusal("a { that is not closed", at, "Add a }, or write {{ for the character.");
+    }
+    endLiteral();
+    String[] words = pattern.substring(at + 1, close).split(":", 2);
+    String name = words[0].strip().toLowerCase(Locale.ROOT);
+    String argument = words.length == 2 ? words[1].strip() : null;
+    if (name.equals("date")) {
+      readDate(argument == null ? "" : argument, at);
+    } else {
+      readPlaceholder(name, argument, at);
+    }
+    return close + 1;
+  }
+
+  private void readDate(String datePattern, int at) {
+    DatePart date;
+    try {
+      date = new DatePart(datePattern);
+    } catch (IllegalArgumentException e) {
+      throw refusal(bracesAt(at), at, String.valueOf(e.getMessage()));
+    }
+    dateStarts.put(date, at);
+    side().add(date);
+  }
+
+  private void readPlaceholder(String name, @Nullable String argument, int at) {
+    Placeholder found = null;
+    for (Placeholder candidate : Placeholder.values()) {
+      if (candidate.toString().equals("{" + name + "}")) {
+        found = candidate;
+      }
+    }
+    if (found == null) {
+      throw refusal(
+          "the unknown placeholder " + bracesAt(at),
+          at,
+          "Use " + CHOICES + ", and {date:yyyyMMdd} for a date.");
+    }
+    if (placeholder != null) {
+      throw refusal("a second ID, " + bracesAt(at) + ",", at, "Keep only one of them.");
+    }
+    placeholder = found;
+    if (argument == null) {
+      return;
+    }
+    if (found.digits != Digits.DECIMAL) {
+      throw refusal(
+          bracesAt(at),
+          at,
+          "It always has " + found.digits.width + " characters. Write " + found + ".");
+    }
+    long digits = Text.number(argument);
+    if (digits < 1 || digits > MAX_PADDING) {
+      throw refusal(
+          bracesAt(at),
+          at,
+          "Give it 1 to "
+              + MAX_PADDING
+              + " digits, as in {"
+              + name
+              + ":6}, or write "
+              + found
+              + ".");
+    }
+    padding = (int) digits;
+  }
+
+  private void endLiteral() {
+    if (!literal.isEmpty()) {
+      side().add(new Part.Literal(literal.toString()));
+      literal.setLength(0);
+    }
+  }
+
+  private List<Part> side() {
+    return placeholder == null ? before : after;
+  }
+
+  private void requireFitForSerial(DatePart date) {
+    if (!date.hasOnlyDaysOrLonger()) {
+      throw refusal(
+          date,
+          "A serial number starts again with each day at most, so leave out times and zones."
+              + " The month is MM, not mm.");
+    }
+    if (varies(date)) {
+      throw refusal(
+          date,
+          "Its width varies, so two days could give one serial number. Use fixed widths, as in"
+              + " {date:yyyyMMdd}.");
+    }
+  }
+
+  /**
+   * Keeps two IDs from giving one text, as 1|11 and 11|1 would. That takes two things whose widths
+   * vary, and no character between them that an ID cannot hold.
+   */
+  private void requireSetApart(DatePart date, Digits digits) {
+    boolean leads = before.contains(date);
+    boolean hasRival =
+        digits.width == 0 || (leads ? after : before).stream().anyMatch(PatternParser::varies);
+    List<Part> between =
+        leads
+            ? before.subList(before.indexOf(date), before.size())
+            : after.subList(0, after.indexOf(date));
+    boolean setApart =
+        between.stream()
+            .anyMatch(
+                part ->
+                    part instanceof Part.Literal separator
+                        && separator.text().chars().anyMatch(c -> digits.valueOf(c) < 0));
+    if (varies(date) && hasRival && !setApart) {
+      throw refusal(
+          date,
+          "Its width varies, so two IDs could give one text. Use fixed widths, as in"
+              + " {date:yyyyMMdd}, or put a - between it and the ID.");
+    }
+  }
+
+  private static boolean varies(Part part) {
+    return part.minWidth() != part.maxWidth();
+  }
+
+  private void requireNoOuterSpace(IdPattern parsed) {
+    for (ZonedDateTime time : DatePart.SAMPLES) {
+      Frame frame = parsed.frameAt(time);
+      boolean leading = !frame.before.equals(frame.before.stripLeading());
+      if (leading || !frame.after.equals(frame.after.stripTrailing())) {
+        throw refusal(
+            "white space",
+            leading ? 0 : pattern.length() - 1,
+            "Remove it: space around an ID is dropped when the ID is read.");
+      }
+    }
+  }
+
+  private String bracesAt(int at) {
+    return pattern.substring(at, pattern.indexOf('}', at) + 1);
+  }
+
+  private SnowflakeIdException refusal(DatePart date, String fix) {
+    int at = dateStarts.getOrDefault(date, 0);
+    return refusal(bracesAt(at), at, fix);
+  }
+
+  private SnowflakeIdException refusal(String thing, int at, String fix) {
+    return refusal("has " + thing + " at position " + (at + 1) + ". " + fix);
+  }
+
+  private SnowflakeIdException refusal(String rest) {
+    return new SnowflakeIdException("The format " + Text.show(pattern) + " " + rest);
+  }
+}

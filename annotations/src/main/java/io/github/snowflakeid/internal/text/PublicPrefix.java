@@ -1,0 +1,19 @@
+package io.github.snowflakeid.internal.text;
+
+import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.internal.base.Text;
+
+/** The rule for a public ID's prefix, which the processor shares. */
+public final class PublicPrefix {
+  private PublicPrefix() {}
+
+  public static void require(String prefix) {
+    if (!prefix.matches("(?!_)\\w{1,32}(?<!_)")) {
+      throw new SnowflakeIdException(
+          "The prefix of a public ID is "
+              + Text.show(prefix)
+              + ". Use 1 to 32 ASCII letters, digits and inner underscores, such as ord: the"
+              + " underscore before the token is added for you.");
+    }
+  }
+}
