@@ -48,6 +48,17 @@ public final class IdTokens {
     return new IdTokens(new Keyring("The secret", secret));
   }
 
+  /**
+   * Returns the same keys for the IDs of {@code @PublicId(prefix)}: {@code encode} gives the
+   * prefix, an underscore and a token, and {@code decode} takes nothing else. A token opens under
+   * no other prefix. Keep the result, since making it derives keys.
+   *
+   * @throws SnowflakeIdException if {@link PublicId#value} does not allow the prefix
+   */
+  public IdTokens withPrefix(String prefix) {
+    return new IdTokens(keys.withPrefix(prefix));
+  }
+
   /** Returns the token of any 64-bit value. */
   public String encode(long id) {
     return keys.encode(id);

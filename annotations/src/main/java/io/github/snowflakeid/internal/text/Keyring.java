@@ -20,8 +20,8 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of a secret, and token format 1: 18 bytes in URL-safe Base64, which leaves no spare bit
- * and so no second spelling.
+ * The keys of a secret, and the token formats: 18 bytes in URL-safe Base64, which leaves no spare
+ * bit and so no second spelling.
  *
  * <pre>
  * format (1 byte) | AES-256(ID (8), zeros (6), format (1), key version (1)) | key version (1)
@@ -30,9 +30,11 @@ import org.jspecify.annotations.Nullable;
  * <p>AES permutes the block, so a block that no holder of the key made opens to random bytes, and
  * passes the check of its second half once in 2^64. The clear bytes stand at the two ends so that a
  * token does not begin or end with punctuation, which command lines and link detectors misread.
+ *
+ * <p>Format 1 stands alone. Format 2 follows a prefix and an underscore, and its AES key is derived
+ * from that prefix too, so under any other it opens to random bytes.
  */
 public final class Keyring {
-  private static final int FORMAT = 1;
   private static final int MIN_KEY = 32;
   private static final int LAST_VERSION = 255;
   private static final int BLOCK = 16;
@@ -43,9 +45,15 @@ public final class Keyring {
 
   private final Map<Integer, Key> keys = new LinkedHashMap<>();
   private final int current;
+  private final int format;
+
+  /** What stands before each token: nothing, or a prefix and an underscore. */
+  private final String lead;
 
   /** Reads a secret. The label names it in a refusal, which shows no part of it. */
   public Keyring(String label, String secret) {
+    format = 1;
+    lead = "";
     String[] entries = secret.split(",", -1);
     for (int i = 0; i < entries.length; i++) {
       String subject = entries.length == 1 ? label : label + ", at entry " + (i + 1) + ",";
@@ -66,9 +74,17 @@ public final class Keyring {
         throw new SnowflakeIdException(
             subject + " is too short: a key needs at least 32 random characters." + MAKE_ONE);
       }
-      keys.put((int) version, new Key(key));
+      keys.put((int) version, new Key(key, "snowflakeid token 1"));
     }
     current = keys.keySet().iterator().next();
+  }
+
+  private Keyring(Keyring secret, String prefix) {
+    format = 2;
+    lead = prefix + "_";
+    current = secret.current;
+    secret.keys.forEach(
+        (version, key) -> keys.put(version, new Key(key.text, "snowflakeid token 2 " + prefix)));
   }
 
   public static Keyring of(Settings settings) {
@@ -90,23 +106,33 @@ public final class Keyring {
     return version + ":" + Base64.getUrlEncoder().withoutPadding().encodeToString(key);
   }
 
+  public Keyring withPrefix(String prefix) {
+    PublicPrefix.require(prefix);
+    return new Keyring(this, prefix);
+  }
+
   public String encode(long id) {
     byte[] plain = ByteBuffer.allocate(BLOCK).putLong(id).putLong(check(current)).array();
     ByteBuffer token = ByteBuffer.allocate(BLOCK + 2);
-    token.put((byte) FORMAT).put(apply(key(current).encrypt, plain, 0)).put((byte) current);
-    return Base64.getUrlEncoder().encodeToString(token.array());
+    token.put((byte) format).put(apply(key(current).encrypt, plain, 0)).put((byte) current);
+    return lead + Base64.getUrlEncoder().encodeToString(token.array());
   }
 
   /** A refusal leaves the text out, since it comes from outside or may be a misplaced secret. */
-  public long decode(@Nullable String token) {
-    if (token == null || !TOKEN.matcher(token).matches()) {
+  public long decode(@Nullable String text) {
+    String token = text != null && text.startsWith(lead) ? text.substring(lead.length()) : "";
+    if (!TOKEN.matcher(token).matches()) {
       throw new SnowflakeIdException(
-          "The text is not a token, which is 24 letters, digits, hyphens and underscores.");
+          "The text is not a token, which is "
+              + (lead.isEmpty() ? "" : lead + " and ")
+              + "24 letters, digits, hyphens and underscores.");
     }
     byte[] bytes = Base64.getUrlDecoder().decode(token);
-    if (bytes[0] != FORMAT) {
+    if (bytes[0] != format) {
       throw new SnowflakeIdException(
-          "The token is not in format 1: it was altered, or a later release made it.");
+          "The token is not in format "
+              + format
+              + ": it was altered, its prefix was added or removed, or a later release made it.");
     }
     int version = Byte.toUnsignedInt(bytes[BLOCK + 1]);
     ByteBuffer plain = ByteBuffer.wrap(apply(key(version).decrypt, bytes, 1));
@@ -114,7 +140,9 @@ public final class Keyring {
       throw new SnowflakeIdException(
           "The token does not open with key "
               + version
-              + ": it was altered (letter case counts), or another secret made it.");
+              + ": it was altered (letter case counts), or another secret "
+              + (lead.isEmpty() ? "" : "or prefix ")
+              + "made it.");
     }
     return plain.getLong(0);
   }
@@ -132,8 +160,8 @@ public final class Keyring {
     return key;
   }
 
-  private static long check(int version) {
-    return ((long) FORMAT << 8) | version;
+  private long check(int version) {
+    return ((long) format << 8) | version;
   }
 
   private static byte[] apply(Cipher cipher, byte[] bytes, int offset) {
@@ -148,14 +176,16 @@ public final class Keyring {
   }
 
   private static final class Key {
+    final String text;
     final Cipher encrypt;
     final Cipher decrypt;
 
-    Key(String text) {
+    Key(String text, String purpose) {
+      this.text = text;
       try {
         Mac mac = Mac.getInstance("HmacSHA256");
         mac.init(new SecretKeySpec(text.getBytes(UTF_8), "HmacSHA256"));
-        byte[] derived = mac.doFinal(("snowflakeid token " + FORMAT).getBytes(UTF_8));
+        byte[] derived = mac.doFinal(purpose.getBytes(UTF_8));
         encrypt = cipher(Cipher.ENCRYPT_MODE, derived);
         decrypt = cipher(Cipher.DECRYPT_MODE, derived);
       } catch (GeneralSecurityException e) {
