@@ -12,15 +12,13 @@ module io.github.snowflakeid {
   exports io.github.snowflakeid.internal.settings to
       io.github.snowflakeid.spring,
       io.github.snowflakeid.boot;
-  exports io.github.snowflakeid.internal.text to
-      io.github.snowflakeid.jackson,
-      io.github.snowflakeid.boot;
 
   // Not API. An integration may be on the class path, which a qualified export cannot reach.
   exports io.github.snowflakeid.internal.entity;
   exports io.github.snowflakeid.internal.orm;
   exports io.github.snowflakeid.internal.remote;
   exports io.github.snowflakeid.internal.stores;
+  exports io.github.snowflakeid.internal.text;
 
   uses io.github.snowflakeid.store.StoreProvider;
 }

@@ -1,6 +1,7 @@
 package io.github.snowflakeid;
 
 import io.github.snowflakeid.internal.base.Platform;
+import io.github.snowflakeid.internal.base.Text;
 import io.github.snowflakeid.internal.generator.Generator;
 import io.github.snowflakeid.internal.generator.GeneratorConfig;
 import io.github.snowflakeid.internal.settings.Settings;
@@ -79,14 +80,13 @@ public interface IdGenerator extends AutoCloseable {
 
     /** The name that the store knows this generator by, which is a segment's key. */
     public Builder name(String name) {
-      this.name = name;
+      this.name = required("name", name);
       return this;
     }
 
     /** Any setting as text, without the {@code snowflakeid.} prefix: {@code set("node", "0-7")}. */
     public Builder set(String key, String value) {
-      values.put(key, value);
-      return this;
+      return put(required("key", key), value);
     }
 
     public Builder node(long node) {
@@ -102,13 +102,14 @@ public interface IdGenerator extends AutoCloseable {
     }
 
     public Builder store(String url) {
+      set("store", url);
       provider = null;
-      return set("store", url);
+      return this;
     }
 
     /** A store that has no URL, such as one on a {@code DataSource}. */
     public Builder store(StoreProvider provider) {
-      this.provider = provider;
+      this.provider = required("store", provider);
       values.remove("store");
       return this;
     }
@@ -126,11 +127,11 @@ public interface IdGenerator extends AutoCloseable {
     }
 
     public Builder epoch(Instant epoch) {
-      return set("epoch", epoch.toString());
+      return put("epoch", epoch);
     }
 
     public Builder tick(Duration tick) {
-      return set("tick", tick.toString());
+      return put("tick", tick);
     }
 
     public Builder start(long start) {
@@ -142,15 +143,15 @@ public interface IdGenerator extends AutoCloseable {
     }
 
     public Builder horizon(Duration horizon) {
-      return set("horizon", horizon.toString());
+      return put("horizon", horizon);
     }
 
     public Builder maxLead(Duration maxLead) {
-      return set("max-lead", maxLead.toString());
+      return put("max-lead", maxLead);
     }
 
     public Builder timeout(Duration timeout) {
-      return set("timeout", timeout.toString());
+      return put("timeout", timeout);
     }
 
     /**
@@ -161,6 +162,19 @@ public interface IdGenerator extends AutoCloseable {
     public IdGenerator build() {
       return Generator.create(
           new GeneratorConfig(Settings.of(name, values), provider), Platform.SYSTEM);
+    }
+
+    private Builder put(String key, Object value) {
+      values.put(key, required(key, value).toString());
+      return this;
+    }
+
+    private static <T> T required(String key, @Nullable T value) {
+      if (value == null) {
+        throw new SnowflakeIdException(
+            "The builder's " + Text.show(key) + " is null. Give a value, or leave the call out.");
+      }
+      return value;
     }
   }
 }

@@ -2,6 +2,7 @@ package io.github.snowflakeid;
 
 import io.github.snowflakeid.internal.entity.Suspension;
 import io.github.snowflakeid.internal.entity.Verifier;
+import io.github.snowflakeid.internal.generator.GeneratorScope;
 import io.github.snowflakeid.internal.generator.Generators;
 import io.github.snowflakeid.internal.generator.UuidGenerator;
 import java.time.Instant;
@@ -23,7 +24,7 @@ public final class SnowflakeIds {
    * @throws SnowflakeIdException if a setting is wrong, or as {@link IdGenerator#next} does
    */
   public static long next() {
-    return Generators.getDefault().next();
+    return Generators.next("");
   }
 
   /** Returns a new version 7 UUID, above all earlier ones. It needs no store and no setting. */
@@ -42,17 +43,18 @@ public final class SnowflakeIds {
 
   /** Returns the default generator. */
   public static IdGenerator generator() {
-    return Generators.getDefault();
+    return generator("");
   }
 
   /**
    * Returns the generator behind {@code @SnowflakeId(name)}; "" and "default" name the default one.
-   * A Snowflake name with no settings of its own shares the default generator.
+   * A name inherits what it does not set from the default generator, and a Snowflake name that sets
+   * nothing shares it. A generator from settings may be kept: it outlives {@link #close}.
    *
    * @throws SnowflakeIdException if the name or a setting is wrong
    */
   public static IdGenerator generator(String name) {
-    return Generators.get(name);
+    return Generators.generator(name);
   }
 
   /** Makes a generator from {@link IdGenerator#builder} the default, before its first use. */
@@ -66,7 +68,7 @@ public final class SnowflakeIds {
    * @throws SnowflakeIdException if the name has another generator that is not closed
    */
   public static void install(String name, IdGenerator generator) {
-    Generators.install(name, generator);
+    Generators.current().install(name, generator);
   }
 
   /**
@@ -75,6 +77,17 @@ public final class SnowflakeIds {
    */
   public static <T extends @Nullable Object> T without(Supplier<T> action) {
     return Suspension.during(action);
+  }
+
+  /**
+   * Runs an action during which this thread draws from the given generator, for every name: in
+   * constructors, helpers and {@link #next}. Serial numbers count on that generator's store.
+   */
+  @SuppressWarnings("try") // The scope is only there to be closed.
+  public static <T extends @Nullable Object> T using(IdGenerator generator, Supplier<T> action) {
+    try (GeneratorScope scope = Generators.enter(generator)) {
+      return action.get();
+    }
   }
 
   /**

@@ -5,12 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.snowflakeid.runtime.Ids;
+import io.github.snowflakeid.store.StoreProvider;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SnowflakeIdsTest {
   @TempDir Path folder;
@@ -77,6 +84,74 @@ class SnowflakeIdsTest {
     long before = Ids.fill(0, "shared");
     SnowflakeIds.generator().close();
     assertThat(Ids.fill(0, "shared")).isGreaterThan(before);
+  }
+
+  @Test
+  void keptGeneratorOutlivesCloseAndFollowsNewSettings() {
+    set("generator.kept.strategy", "segment");
+    IdGenerator byDefault = SnowflakeIds.generator();
+    IdGenerator kept = SnowflakeIds.generator("kept");
+    assertThat(kept.next()).isOne();
+    SnowflakeIds.close();
+    set("generator.kept.start", "5000");
+    assertThat(kept.next()).isEqualTo(5000);
+    assertThat(byDefault.next()).isPositive();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "1"})
+  void noConstructorFailsOrRepeatsWhileGeneratorsAreClosed(String block) {
+    set("store", "memory");
+    set("strategy", "segment");
+    set("block", block);
+    AtomicLong drawn = new AtomicLong();
+    CompletableFuture<long[]> ids =
+        onNewThread(
+            () ->
+                LongStream.generate(() -> Ids.fill(0, "raced"))
+                    .peek(id -> drawn.incrementAndGet())
+                    .limit(20_000)
+                    .toArray());
+    for (long seen = 0; !ids.isDone(); Thread.yield()) {
+      if (drawn.get() > seen) {
+        seen = drawn.get();
+        SnowflakeIds.close();
+      }
+    }
+    assertThat(ids.join()).isSorted().doesNotHaveDuplicates();
+  }
+
+  @Test
+  void usingServesEveryNameOnThisThreadAndNests() {
+    IdGenerator.Builder counting = IdGenerator.builder().store("memory").strategy("segment");
+    try (IdGenerator outer = counting.namespace("outer").build();
+        IdGenerator inner = counting.namespace("inner").start(100).build()) {
+      IdGenerator kept = SnowflakeIds.generator("b");
+      List<Long> ids =
+          SnowflakeIds.using(
+              outer,
+              () ->
+                  List.of(
+                      Ids.fill(0, "a"),
+                      SnowflakeIds.using(inner, SnowflakeIds::next),
+                      kept.next(),
+                      onNewThread(SnowflakeIds::next).join() >> 60));
+      assertThat(ids).containsExactly(1L, 100L, 2L, SnowflakeIds.next() >> 60);
+      assertThat(SnowflakeIds.using(kept, SnowflakeIds::next)).isGreaterThan(1L << 60);
+    }
+  }
+
+  @Test
+  void nullInABuilderIsRefusedWithItsKey() {
+    IdGenerator.Builder builder = IdGenerator.builder();
+    assertThatThrownBy(() -> builder.set("max-lead", null))
+        .isInstanceOf(SnowflakeIdException.class)
+        .hasMessageContaining("max-lead is null");
+    assertThatThrownBy(() -> builder.store((String) null)).hasMessageContaining("store is null");
+    assertThatThrownBy(() -> builder.store((StoreProvider) null))
+        .hasMessageContaining("store is null");
+    assertThatThrownBy(() -> builder.horizon(null)).hasMessageContaining("horizon is null");
+    assertThatThrownBy(() -> builder.name(null)).hasMessageContaining("name is null");
   }
 
   @Test

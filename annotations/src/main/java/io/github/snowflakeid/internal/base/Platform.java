@@ -1,5 +1,6 @@
 package io.github.snowflakeid.internal.base;
 
+import java.io.File;
 import java.lang.System.Logger.Level;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,6 +38,10 @@ public class Platform {
 
   public @Nullable String variable(String name) {
     return System.getenv(name);
+  }
+
+  public boolean exists(String path) {
+    return new File(path).exists();
   }
 
   public void log(Level level, String message) {

@@ -1,5 +1,7 @@
 package io.github.snowflakeid.internal.generator;
 
+import io.github.snowflakeid.internal.stores.DefaultFolder;
+import io.github.snowflakeid.internal.stores.StoreAddress;
 import io.github.snowflakeid.store.Store;
 import java.lang.System.Logger.Level;
 
@@ -17,8 +19,9 @@ final class BlockReserver {
 
   BlockReserver(GeneratorConfig config, StoreClient link) {
     this.link = link;
-    name = config.name;
-    floor = Math.max(config.start - 1, 0);
+    name = config.counter;
+    StoreAddress former = config.home.formerFolder();
+    floor = Math.max(config.start - 1, former == null ? 0 : DefaultFolder.markOf(name, former));
   }
 
   Numbers reserve(Store store, long size) {

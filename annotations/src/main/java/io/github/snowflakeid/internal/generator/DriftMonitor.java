@@ -23,7 +23,7 @@ final class DriftMonitor {
     this.link = link;
     this.platform = platform;
     quietUntil = platform.nanos();
-    borrowable = config.maxLead + config.layout.tick;
+    borrowable = config.maxLeadMillis + config.layout.tickMillis;
   }
 
   /** Takes how many milliseconds an ID is ahead of the clock, and whether it is from the tail. */

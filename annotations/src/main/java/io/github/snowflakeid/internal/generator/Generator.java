@@ -5,15 +5,12 @@ import io.github.snowflakeid.Layout;
 import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.internal.base.Platform;
 import io.github.snowflakeid.internal.base.Text;
-import io.github.snowflakeid.internal.stores.DefaultFolder;
-import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
 
 /** What the strategies share: a store, statistics, and the end of their life. */
 public abstract class Generator implements IdGenerator {
@@ -22,31 +19,38 @@ public abstract class Generator implements IdGenerator {
   final StoreClient link;
 
   private final AtomicBoolean closed = new AtomicBoolean();
-  private volatile @Nullable Runnable onClose;
+  private final SerialGenerators serials;
 
   Generator(GeneratorConfig config, Platform platform) {
     this.config = config;
     this.platform = platform;
     link = new StoreClient(config, platform);
+    serials = new SerialGenerators(config, platform);
   }
 
   /** Returns a generator that has not yet called its store. */
   public static Generator create(GeneratorConfig config, Platform platform) {
-    if (!config.segment) {
+    if (!config.strategy.counts()) {
       config.requireUsableAt(platform.millis());
     }
     List<String> warnings = new ArrayList<>(config.settings.warnings());
-    warnings.addAll(DefaultFolder.check(config, platform));
-    Generator generator =
-        !config.segment
-            ? new SnowflakeGenerator(config, platform)
-            : config.block == 1
-                ? new TicketGenerator(config, platform)
-                : new SegmentGenerator(config, platform);
+    warnings.addAll(ReplicaCheck.warnings(config, platform));
+    Generator generator = config.strategy.create(config, platform);
     for (String warning : warnings) {
       generator.link.warnOncePerProcess(warning);
     }
     return generator;
+  }
+
+  /** Returns the generator that a user's reference stands for. */
+  static Generator behind(IdGenerator candidate) {
+    if (candidate instanceof NamedGenerator named) {
+      return named.registry().open(named.name);
+    }
+    if (candidate instanceof Generator generator) {
+      return generator;
+    }
+    throw new SnowflakeIdException("Only a generator from IdGenerator.builder() can be installed.");
   }
 
   /** Makes the first reservation, unless it is made. */
@@ -56,13 +60,13 @@ public abstract class Generator implements IdGenerator {
   abstract void stop();
 
   /** Throws unless the store answers now. */
-  public final void verify() {
+  final void verify() {
     requireOpen();
     prepare();
     StoreException failure =
         link.probe(
             store -> {
-              store.read(config.segment ? Store.SEGMENTS : config.layout.toString(), config.name);
+              store.read(config.definition().space(), config.counter);
               return false;
             });
     if (failure != null) {
@@ -72,7 +76,7 @@ public abstract class Generator implements IdGenerator {
 
   @Override
   public Layout layout() {
-    if (config.segment) {
+    if (config.strategy.counts()) {
       throw new SnowflakeIdException(
           "Generator " + Text.show(config.name) + " issues segments, whose IDs have no layout.");
     }
@@ -82,20 +86,32 @@ public abstract class Generator implements IdGenerator {
   @Override
   public final void close() {
     if (closed.compareAndSet(false, true)) {
-      Runnable listener = onClose;
-      if (listener != null) {
-        listener.run();
-      }
+      serials.close();
       stop();
       link.close();
     }
   }
 
-  /** Runs the listener when the generator closes, or now if it has. */
-  final void onClose(Runnable listener) {
-    onClose = listener;
-    if (isClosed()) {
-      listener.run();
+  final SerialGenerators serials() {
+    requireOpen();
+    return serials;
+  }
+
+  /** Catches a name that is a segment elsewhere in the fleet. An outage must not stop it. */
+  final void alsoServe(String name) {
+    if (config.isDefinedInStore() && !isClosed()) {
+      prepare();
+      StoreException failure =
+          link.isFailing()
+              ? null
+              : link.probe(
+                  store -> {
+                    link.define(name);
+                    return false;
+                  });
+      if (failure != null && failure.isRefusal()) {
+        throw failure;
+      }
     }
   }
 
@@ -105,7 +121,7 @@ public abstract class Generator implements IdGenerator {
 
   final void requireOpen() {
     if (isClosed()) {
-      throw link.closed();
+      throw new ClosedException(config.name);
     }
   }
 

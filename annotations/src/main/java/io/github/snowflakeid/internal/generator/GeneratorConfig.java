@@ -4,84 +4,106 @@ import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.internal.base.Text;
 import io.github.snowflakeid.internal.layout.BitLayout;
 import io.github.snowflakeid.internal.layout.NodeRange;
+import io.github.snowflakeid.internal.settings.Key;
 import io.github.snowflakeid.internal.settings.Setting;
 import io.github.snowflakeid.internal.settings.Settings;
-import io.github.snowflakeid.internal.stores.Stores;
+import io.github.snowflakeid.internal.stores.StoreAddress;
 import io.github.snowflakeid.store.StoreProvider;
-import io.github.snowflakeid.store.StoreSettings;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** A generator's settings, checked and with their defaults. Durations are in milliseconds. */
+/** A generator's settings, checked and with their defaults. */
 public final class GeneratorConfig {
+  /**
+   * Where a generator's marks are.
+   *
+   * @param unsharedPlace the name of a database that the application has to itself, or null
+   * @param formerFolder where its counter was before it inherited a store or got the application's
+   */
+  record Home(
+      StoreAddress address, @Nullable String unsharedPlace, @Nullable StoreAddress formerFolder) {}
+
   public final String name;
-  public final boolean segment;
+  public final Strategy strategy;
   public final BitLayout layout;
   public final NodeRange nodes;
+  public final StoreAddress address;
+  public final long horizonMillis;
+  public final long maxLeadMillis;
 
   final Settings settings;
-  public final @Nullable StoreProvider provider;
-  public final StoreSettings store;
+  final Home home;
+  final long timeoutMillis;
   final long start;
+
+  /** The counter's name in the store. */
+  final String counter;
 
   /** The segment size, or 0 to follow demand. */
   final long block;
 
-  public final long horizon;
-  public final long maxLead;
-  final long timeout;
-
   /** Takes the store from the provider, if there is one, and else from the settings. */
   public GeneratorConfig(Settings settings, @Nullable StoreProvider provider) {
-    this(settings.name(), settings, provider);
+    this(
+        settings.name(),
+        settings,
+        new Home(new StoreAddress(settings, provider), null, null),
+        null);
   }
 
-  GeneratorConfig(String name, Settings settings, @Nullable StoreProvider provider) {
+  /** With the name of a serial number's counter, this is the config of that counter. */
+  GeneratorConfig(String name, Settings settings, Home home, @Nullable String serial) {
     this.name = name;
     this.settings = settings;
-    this.provider = provider;
-    segment = isSegment(settings.get("strategy"));
+    this.home = home;
+    address = home.address();
     layout = BitLayout.of(settings);
     nodes = NodeRange.of(settings, layout);
-    start = number("start", segment ? Long.MAX_VALUE : layout.lastId());
-    block = number("block", 1L << 40);
-    maxLead = millis("max-lead", 0, 1000);
-    timeout = millis("timeout", 1, 5000);
-    Setting url = provider == null ? settings.get("store") : null;
-    Setting namespace = settings.get("namespace");
-    store =
-        new StoreSettings(
-            url == null ? "" : url.text(),
-            namespace == null ? "default" : Text.name(namespace.label(), namespace.text()),
-            Duration.ofMillis(timeout),
-            settings.storeOptions());
-    boolean onFile = hasDefaultStore() || Stores.scheme(store.url()).equals("file");
-    horizon = millis("horizon", 1, onFile ? 2000 : 30_000);
+    maxLeadMillis = settings.orDefault(Key.MAX_LEAD).millis(0);
+    timeoutMillis = address.settings().timeout().toMillis();
+    Setting horizon = settings.get(Key.HORIZON);
+    horizonMillis = horizon != null ? horizon.millis(1) : address.isFolder() ? 2000 : 30_000;
+    Setting size = settings.get(Key.BLOCK);
+    long blockSize = size == null ? 0 : size.number(1, 1L << 40);
+    if (serial == null) {
+      strategy = Strategy.of(settings);
+      counter = name;
+      block = blockSize;
+      Setting first = settings.get(Key.START);
+      long last = strategy.counts() ? Long.MAX_VALUE : layout.lastId();
+      start = first == null ? 0 : first.number(0, last);
+    } else {
+      // A block size that is meant for other names must not take a serial number out of order.
+      boolean own = name.equals(settings.name()) && size != null && size.source().isOwn();
+      strategy = Strategy.SERIAL;
+      counter = serial;
+      block = own ? blockSize : 1;
+      start = 0;
+    }
   }
 
-  /** What the IDs mean, as a configured store remembers it. */
-  public String definition() {
-    return segment ? "segment" : "snowflake " + layout;
+  public Definition definition() {
+    return new Definition(strategy.counts() ? null : layout);
   }
 
-  public boolean hasDefaultStore() {
-    return provider == null && store.url().isEmpty();
+  /** Whether the store remembers the definition: one that was chosen, and that lasts. */
+  boolean isDefinedInStore() {
+    return strategy != Strategy.SERIAL && !address.isDefaultFolder() && !address.isMemory();
   }
 
-  boolean hasMemoryStore() {
-    return store.url().equalsIgnoreCase("memory");
+  boolean isSameAs(GeneratorConfig other) {
+    return address.equals(other.address) && settings.texts("").equals(other.settings.texts(""));
   }
 
   /** Refuses a Snowflake generator that could not issue at this time, or not safely. */
-  void requireUsableAt(long now) {
-    Setting epoch = settings.get("epoch");
-    if (epoch != null && layout.epoch > now) {
-      throw epoch.but("that is in the future. Use an earlier epoch, or correct the clock.");
+  void requireUsableAt(long nowMillis) {
+    Setting epoch = settings.get(Key.EPOCH);
+    if (epoch != null && layout.epochMillis > nowMillis) {
+      throw epoch.invalid("that is in the future. Use an earlier epoch, or correct the clock.");
     }
-    if (layout.tickAt(now) >= layout.endTick) {
+    if (layout.tickAt(nowMillis) >= layout.endTick) {
       throw new SnowflakeIdException(runsOut("ran out"));
     }
-    if (hasMemoryStore() && !nodes.isFixed()) {
+    if (address.isMemory() && !nodes.isFixed()) {
       throw new SnowflakeIdException(
           "snowflakeid.store is memory, which cannot tell processes apart, but no fixed node is"
               + " set. Give each process its own snowflakeid.node, or use another store.");
@@ -90,10 +112,10 @@ public final class GeneratorConfig {
 
   /** Describes the end of the time field, and the way out. */
   String runsOut(String verb) {
-    Setting chosen = settings.get("layout");
-    return (chosen == null
-            ? "snowflakeid.layout is twitter"
-            : chosen.label() + " is " + Text.show(chosen.text()))
+    Setting chosen = settings.orDefault(Key.LAYOUT);
+    return chosen.label()
+        + " is "
+        + Text.show(chosen.text())
         + ", whose time field "
         + verb
         + " on "
@@ -101,25 +123,5 @@ public final class GeneratorConfig {
         + ". Move to a layout with more time bits or a later epoch, in a new snowflakeid.namespace,"
         + " and keep its IDs apart from the old ones: above them with snowflakeid.start or, where"
         + " they are near 2^63, below the lowest.";
-  }
-
-  private static boolean isSegment(@Nullable Setting strategy) {
-    if (strategy == null || strategy.word().equals("snowflake")) {
-      return false;
-    }
-    if (strategy.word().equals("segment")) {
-      return true;
-    }
-    throw strategy.but("it must be snowflake or segment.");
-  }
-
-  private long number(String key, long max) {
-    Setting setting = settings.get(key);
-    return setting == null ? 0 : setting.number(key.equals("start") ? 0 : 1, max);
-  }
-
-  private long millis(String key, long min, long otherwise) {
-    Setting setting = settings.get(key);
-    return setting == null ? otherwise : setting.millis(min);
   }
 }

@@ -17,8 +17,8 @@ final class Pacer {
 
   Pacer(GeneratorConfig config, Platform platform) {
     this.platform = platform;
-    nanosPerSlot = config.layout.tick * 1e6 / (double) config.layout.slotsPerTick();
-    maxDebt = config.maxLead * 1_000_000;
+    nanosPerSlot = config.layout.tickMillis * 1e6 / (double) config.layout.slotsPerTick();
+    maxDebt = config.maxLeadMillis * 1_000_000;
     debtFreeAt = new AtomicLong(platform.nanos());
   }
 

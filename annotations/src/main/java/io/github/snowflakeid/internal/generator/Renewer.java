@@ -41,7 +41,7 @@ final class Renewer {
     this.link = link;
     this.task = task;
     this.platform = platform;
-    timeout = config.timeout * 1_000_000;
+    timeout = config.timeoutMillis * 1_000_000;
   }
 
   /** How many attempts have succeeded. Read it before checking that nothing is left. */

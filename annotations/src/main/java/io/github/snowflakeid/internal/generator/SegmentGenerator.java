@@ -115,7 +115,8 @@ final class SegmentGenerator extends Generator implements StoreClient.Task {
    */
   private long wantedReserve(long issued) {
     long now = platform.nanos();
-    double elapsed = (double) Math.max(now - demandAt, 1) / ((double) config.horizon * 500_000);
+    double elapsed =
+        (double) Math.max(now - demandAt, 1) / ((double) config.horizonMillis * 500_000);
     demand =
         demand * Math.exp(-elapsed)
             - (double) (issued - demandCount) * Math.expm1(-elapsed) / elapsed;

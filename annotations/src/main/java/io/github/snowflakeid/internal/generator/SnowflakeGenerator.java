@@ -43,7 +43,7 @@ final class SnowflakeGenerator extends Generator implements StoreClient.Task {
     pacer = new Pacer(config, platform);
     drift = new DriftMonitor(config, platform, link);
     renewer = new Renewer(link, this, config, platform);
-    run = Math.max(1, Math.min(layout.slotsPerTick() / layout.tick, MAX_RUN));
+    run = Math.max(1, Math.min(layout.slotsPerTick() / layout.tickMillis, MAX_RUN));
   }
 
   @Override

@@ -65,7 +65,7 @@ final class SpanReserver {
       }
       // A store that has lost a write is not believed.
       long free = node == ownNode ? Math.max(mark, ownMark) : mark;
-      long freeTick = Math.max(layout.tickAt(free + layout.tick - 1), firstTick);
+      long freeTick = Math.max(layout.tickAt(free + layout.tickMillis - 1), firstTick);
       long now = platform.millis();
       long endTick = endTick(freeTick, Math.max(layout.tickAt(now), positionTick));
       if (store.compareAndSet(space, Long.toString(node), mark, layout.millisAt(endTick))) {
@@ -75,7 +75,7 @@ final class SpanReserver {
         return new Span(
             node, startTick << layout.sequenceBits, endTick << layout.sequenceBits, adjoins);
       }
-      if (platform.nanos() - began > config.timeout * 1_000_000) {
+      if (platform.nanos() - began > config.timeoutMillis * 1_000_000) {
         throw StoreException.unavailable("Other processes kept reserving node " + node + " first.");
       }
     }
@@ -90,13 +90,13 @@ final class SpanReserver {
       throw StoreException.refused(config.runsOut("ran out"));
     }
     long age = (platform.nanos() - firstUse) / 1_000_000;
-    long span = Math.min(Math.max(age, FIRST_SPAN), config.horizon);
+    long span = Math.min(Math.max(age, FIRST_SPAN), config.horizonMillis);
     long step = Math.min(Math.max(age, FIRST_STEP), FIRST_SPAN);
     return Math.min(Math.max(nowTick + 1 + ticks(span), freeTick + ticks(step)), layout.endTick);
   }
 
   private long ticks(long millis) {
-    return (millis + layout.tick - 1) / layout.tick;
+    return (millis + layout.tickMillis - 1) / layout.tickMillis;
   }
 
   private Map<String, Long> read(Store store) {

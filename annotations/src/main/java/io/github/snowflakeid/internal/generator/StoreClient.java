@@ -39,7 +39,7 @@ final class StoreClient {
   StoreClient(GeneratorConfig config, Platform platform) {
     this.config = config;
     this.platform = platform;
-    store = Stores.open(config);
+    store = Stores.open(config.address);
   }
 
   /** Runs a task, and returns its failure or null. A failure counts until the next reservation. */
@@ -83,26 +83,10 @@ final class StoreClient {
 
   /** Has a configured store remember what a name's IDs mean, and refuses another meaning. */
   void define(String name) {
-    if (!remembers()) {
-      return;
+    if (config.isDefinedInStore()) {
+      Definition definition = config.definition();
+      definition.requireSameAs(store.define(name, definition.text()), name);
     }
-    String stored = store.define(name, config.definition());
-    if (!stored.equals(config.definition())) {
-      throw StoreException.refused(
-          "The store remembers generator "
-              + Text.show(name)
-              + " as "
-              + Text.show(stored)
-              + ", but the settings make it "
-              + Text.show(config.definition())
-              + ", which could repeat its IDs. Restore the strategy, layout, epoch and tick. To move"
-              + " on purpose, set a new snowflakeid.namespace, and snowflakeid.start above every ID"
-              + " that the old settings can still issue.");
-    }
-  }
-
-  boolean remembers() {
-    return !config.hasDefaultStore() && !config.hasMemoryStore();
   }
 
   boolean isFailing() {
@@ -145,15 +129,11 @@ final class StoreClient {
     String text =
         subject()
             + "could reserve nothing within snowflakeid.timeout ("
-            + config.timeout
+            + config.timeoutMillis
             + " ms). ";
     return failure == null
         ? new SnowflakeIdException(text + "The store has not answered.")
         : new SnowflakeIdException(text + failure.getMessage(), failure);
-  }
-
-  SnowflakeIdException closed() {
-    return new SnowflakeIdException(subject() + "is closed. Build a new one.");
   }
 
   void close() {

@@ -22,7 +22,7 @@ final class TicketGenerator extends Generator implements StoreClient.Task {
 
   @Override
   public long next() {
-    long deadline = platform.nanos() + config.timeout * 1_000_000;
+    long deadline = platform.nanos() + config.timeoutMillis * 1_000_000;
     StoreException failure = null;
     while (takeTurn(deadline)) {
       try {
@@ -66,7 +66,7 @@ final class TicketGenerator extends Generator implements StoreClient.Task {
 
   @Override
   void stop() {
-    if (takeTurn(platform.nanos() + config.timeout * 1_000_000)) {
+    if (takeTurn(platform.nanos() + config.timeoutMillis * 1_000_000)) {
       turn.unlock();
     }
   }

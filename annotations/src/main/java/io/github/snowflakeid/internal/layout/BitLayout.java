@@ -3,6 +3,7 @@ package io.github.snowflakeid.internal.layout;
 import io.github.snowflakeid.Layout;
 import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.internal.base.Text;
+import io.github.snowflakeid.internal.settings.Key;
 import io.github.snowflakeid.internal.settings.Setting;
 import io.github.snowflakeid.internal.settings.Settings;
 import java.time.Duration;
@@ -28,10 +29,9 @@ public final class BitLayout implements Layout {
 
   public final int nodeBits;
   public final int sequenceBits;
-  public final long epoch;
+  public final long epochMillis;
 
-  /** The unit of time, in milliseconds. */
-  public final long tick;
+  public final long tickMillis;
 
   /** The first tick that is not issued. */
   public final long endTick;
@@ -43,24 +43,24 @@ public final class BitLayout implements Layout {
     this.sequenceLast = sequenceLast || node == 0;
     this.lastNode = (1L << node) - 1;
     this.aboveNode = sequenceLast ? -1L << sequence : -1;
-    this.epoch = epoch;
-    this.tick = tick;
+    this.epochMillis = epoch;
+    this.tickMillis = tick;
     this.endTick = Math.min((1L << time) - 1, (LAST_MILLIS - epoch) / tick);
   }
 
   /** Reads the settings {@code layout}, {@code epoch} and {@code tick}. */
   public static BitLayout of(Settings settings) {
-    Setting fields = settings.get("layout");
-    Setting epoch = settings.get("epoch");
-    Setting tick = settings.get("tick");
-    BitLayout layout = fields == null ? parse("", "twitter") : parse(fields.label(), fields.text());
+    Setting fields = settings.orDefault(Key.LAYOUT);
+    Setting epoch = settings.get(Key.EPOCH);
+    Setting tick = settings.get(Key.TICK);
+    BitLayout layout = parse(fields.label(), fields.text());
     layout = epoch == null ? layout : layout.withEpoch(epoch);
     return tick == null ? layout : layout.withTick(tick);
   }
 
   /** Reads a preset or a list of fields. The label names the text in a refusal. */
   public static BitLayout parse(String label, String text) {
-    Setting setting = new Setting(label, text.strip(), 0);
+    Setting setting = new Setting(label, text.strip());
     // Discord and TSID define 42 time bits. The highest is the sign, which no ID here sets.
     return switch (setting.word()) {
       case "twitter", "hutool", "leaf", "mybatis-plus" ->
@@ -76,6 +76,17 @@ public final class BitLayout implements Layout {
     };
   }
 
+  /** Reads {@link #toString}, or returns null. */
+  public static @Nullable BitLayout ofStored(String text) {
+    String[] parts = text.split(",epoch:|,tick:", -1);
+    return parts.length != 3
+        ? null
+        : (BitLayout)
+            parse("A stored layout", parts[0])
+                .withEpoch(Instant.ofEpochMilli(Text.number(parts[1])))
+                .withTick(Duration.ofMillis(Text.number(parts[2])));
+  }
+
   private static BitLayout parseFields(Setting setting) {
     String[] fields = setting.word().split(",", -1);
     if (fields.length == 3) {
@@ -85,13 +96,13 @@ public final class BitLayout implements Layout {
       int sequence = width(fields[sequenceLast ? 2 : 1], "sequence");
       if (time > 0 && node >= 0 && sequence > 0) {
         if (time + node + sequence > 63) {
-          throw setting.but(
+          throw setting.invalid(
               "a positive long has 63 bits, not " + (time + node + sequence) + ". Narrow a field.");
         }
         return new BitLayout(time, node, sequence, sequenceLast, TWITTER_EPOCH, 1);
       }
     }
-    throw setting.but(
+    throw setting.invalid(
         "it must be a preset (twitter, hutool, leaf, mybatis-plus, discord, baidu, baidu-default,"
             + " cosid, tsid, sonyflake, js53) or three fields with time first, such as"
             + " time:41,node:10,sequence:12.");
@@ -105,27 +116,28 @@ public final class BitLayout implements Layout {
 
   @Override
   public Layout withEpoch(Instant epoch) {
-    return withEpoch(new Setting("The epoch", epoch.toString(), 0));
+    return withEpoch(new Setting("The epoch", epoch.toString()));
   }
 
-  public BitLayout withEpoch(Setting setting) {
+  private BitLayout withEpoch(Setting setting) {
     Instant instant = setting.instant();
     if (instant.isBefore(Instant.EPOCH)
         || !instant.isBefore(Instant.ofEpochMilli(LAST_MILLIS))
         || !instant.equals(Instant.ofEpochMilli(instant.toEpochMilli()))) {
-      throw setting.but("it must be a whole millisecond in the years 1970 to 9999.");
+      throw setting.invalid("it must be a whole millisecond in the years 1970 to 9999.");
     }
     return new BitLayout(
-        timeBits, nodeBits, sequenceBits, sequenceLast, instant.toEpochMilli(), tick);
+        timeBits, nodeBits, sequenceBits, sequenceLast, instant.toEpochMilli(), tickMillis);
   }
 
   @Override
   public Layout withTick(Duration tick) {
-    return withTick(new Setting("The tick", tick.toString(), 0));
+    return withTick(new Setting("The tick", tick.toString()));
   }
 
-  public BitLayout withTick(Setting setting) {
-    return new BitLayout(timeBits, nodeBits, sequenceBits, sequenceLast, epoch, setting.millis(1));
+  private BitLayout withTick(Setting setting) {
+    return new BitLayout(
+        timeBits, nodeBits, sequenceBits, sequenceLast, epochMillis, setting.millis(1));
   }
 
   @Override
@@ -146,17 +158,19 @@ public final class BitLayout implements Layout {
       throw new SnowflakeIdException(
           "No ID is as late as " + from + ": this layout ends on " + end() + ".");
     }
-    return from.isBefore(Instant.ofEpochMilli(epoch)) ? 0 : id(slotAt(from.toEpochMilli()), 0);
+    return from.isBefore(Instant.ofEpochMilli(epochMillis))
+        ? 0
+        : id(slotAt(from.toEpochMilli()), 0);
   }
 
   @Override
   public long highestId(Instant to) {
-    if (to.isBefore(Instant.ofEpochMilli(epoch))) {
+    if (to.isBefore(Instant.ofEpochMilli(epochMillis))) {
       throw new SnowflakeIdException(
           "No ID is as early as "
               + to
               + ": this layout begins on "
-              + Instant.ofEpochMilli(epoch)
+              + Instant.ofEpochMilli(epochMillis)
               + ".");
     }
     return to.isAfter(end()) ? lastId() : lastIdOf(tickAt(to.toEpochMilli()));
@@ -185,9 +199,9 @@ public final class BitLayout implements Layout {
 
   /** The tick of a Unix millisecond, kept within the time field. */
   public long tickAt(long millis) {
-    long elapsed = Math.max(millis - epoch, 0);
+    long elapsed = Math.max(millis - epochMillis, 0);
     // A division costs as much as all the rest of an ID.
-    return Math.min(tick == 1 ? elapsed : elapsed / tick, endTick);
+    return Math.min(tickMillis == 1 ? elapsed : elapsed / tickMillis, endTick);
   }
 
   /** The first slot of a Unix millisecond's tick. */
@@ -196,7 +210,7 @@ public final class BitLayout implements Layout {
   }
 
   public long millisAt(long tickNumber) {
-    return epoch + tickNumber * tick;
+    return epochMillis + tickNumber * tickMillis;
   }
 
   public long millisOfSlot(long slot) {
@@ -221,9 +235,9 @@ public final class BitLayout implements Layout {
         + timeBits
         + (sequenceLast ? node + sequence : sequence + node)
         + ",epoch:"
-        + epoch
+        + epochMillis
         + ",tick:"
-        + tick;
+        + tickMillis;
   }
 
   @Override

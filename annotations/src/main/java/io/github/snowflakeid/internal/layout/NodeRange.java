@@ -2,6 +2,7 @@ package io.github.snowflakeid.internal.layout;
 
 import io.github.snowflakeid.internal.base.Platform;
 import io.github.snowflakeid.internal.base.Text;
+import io.github.snowflakeid.internal.settings.Key;
 import io.github.snowflakeid.internal.settings.Setting;
 import io.github.snowflakeid.internal.settings.Settings;
 import java.util.Map;
@@ -17,20 +18,20 @@ public record NodeRange(long first, long last, boolean isFixed) {
   private static final int CANDIDATES = 1024;
 
   public static NodeRange of(Settings settings, BitLayout layout) {
-    Setting node = settings.get("node");
-    Setting datacenter = settings.get("datacenter");
-    Setting worker = settings.get("worker");
-    Setting hutool = rank(datacenter) < rank(worker) ? datacenter : worker;
-    if (hutool == null || rank(node) < rank(hutool)) {
+    Setting node = settings.get(Key.NODE);
+    Setting datacenter = settings.get(Key.DATACENTER);
+    Setting worker = settings.get(Key.WORKER);
+    Setting hutool = outranks(datacenter, worker) ? datacenter : worker;
+    if (hutool == null || outranks(node, hutool)) {
       return node == null || node.word().equals("auto")
           ? new NodeRange(0, layout.lastNode(), false)
           : parse(node, layout.lastNode());
     }
-    if (node != null && node.rank() == hutool.rank()) {
-      throw node.but(hutool.label() + " is set too. Remove one of them.");
+    if (node != null && node.source() == hutool.source()) {
+      throw node.invalid(hutool.label() + " is set too. Remove one of them.");
     }
     if (layout.nodeBits != 10) {
-      throw hutool.but(
+      throw hutool.invalid(
           "it needs a layout with 10 node bits. Set snowflakeid.node (0 to "
               + layout.lastNode()
               + ") instead.");
@@ -66,7 +67,7 @@ public record NodeRange(long first, long last, boolean isFixed) {
     long first = Text.number(dash < 0 ? node.text() : node.text().substring(0, dash));
     long last = Text.number(node.text().substring(dash + 1));
     if (first < 0 || last < first || last > lastNode) {
-      throw node.but(
+      throw node.invalid(
           "the layout allows 0 to "
               + lastNode
               + ". Use auto, a number, or a range such as 0-"
@@ -79,7 +80,7 @@ public record NodeRange(long first, long last, boolean isFixed) {
   private static long fiveBits(Setting setting, String what) {
     long number = Text.number(setting.text());
     if (number < 0 || number > 31) {
-      throw setting.but(
+      throw setting.invalid(
           "the layout allows 0 to 31. Use a "
               + what
               + " in that range, or set snowflakeid.node (0 to 1023).");
@@ -87,7 +88,7 @@ public record NodeRange(long first, long last, boolean isFixed) {
     return number;
   }
 
-  private static int rank(@Nullable Setting setting) {
-    return setting == null ? Integer.MAX_VALUE : setting.rank();
+  private static boolean outranks(@Nullable Setting one, @Nullable Setting other) {
+    return one != null && (other == null || one.source().outranks(other.source()));
   }
 }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
 
@@ -14,13 +15,17 @@ import java.util.Locale;
  * One value as the user wrote it, trimmed.
  *
  * @param label the property or variable that it came from
- * @param rank its precedence: the lowest wins
  */
-public record Setting(String label, String text, int rank) {
-  private static final long DAY = 86_400_000;
+public record Setting(String label, String text, Source source) {
+  private static final long DAY_MILLIS = 86_400_000;
+
+  /** A value that was given directly, as an argument or an option. */
+  public Setting(String label, String text) {
+    this(label, text, Source.OWN_PROPERTY);
+  }
 
   /** Returns the refusal "LABEL is VALUE, but ...". Not for values that may hold a secret. */
-  public SnowflakeIdException but(String reasonAndWayOut) {
+  public SnowflakeIdException invalid(String reasonAndWayOut) {
     return new SnowflakeIdException(label + " is " + Text.show(text) + ", but " + reasonAndWayOut);
   }
 
@@ -31,7 +36,7 @@ public record Setting(String label, String text, int rank) {
   public long number(long min, long max) {
     long number = Text.number(text);
     if (number < min || number > max) {
-      throw but("it must be a decimal number from " + min + " to " + max + ".");
+      throw invalid("it must be a decimal number from " + min + " to " + max + ".");
     }
     return number;
   }
@@ -44,8 +49,8 @@ public record Setting(String label, String text, int rank) {
     } catch (DateTimeException | ArithmeticException e) {
       millis = -1;
     }
-    if (millis < min || millis > DAY) {
-      throw but(
+    if (millis < min || millis > DAY_MILLIS) {
+      throw invalid(
           "it must be a duration from "
               + min
               + "ms to 24h in whole milliseconds, with its unit: 500ms, 30s, 5m, 1h or PT30S.");
@@ -74,6 +79,19 @@ public record Setting(String label, String text, int rank) {
     };
   }
 
+  public ZoneId zone() {
+    String id =
+        ZoneId.getAvailableZoneIds().stream()
+            .filter(text::equalsIgnoreCase)
+            .findAny()
+            .orElse(text.toUpperCase(Locale.ROOT));
+    try {
+      return ZoneId.of(id);
+    } catch (DateTimeException e) {
+      throw invalid("it must be a zone such as Asia/Shanghai, UTC or +08:00.");
+    }
+  }
+
   /** Reads an instant with its offset, a date in UTC, or Unix milliseconds. */
   public Instant instant() {
     long millis = Text.number(text);
@@ -86,7 +104,7 @@ public record Setting(String label, String text, int rank) {
           ? LocalDate.parse(text.replace('/', '-')).atStartOfDay(ZoneOffset.UTC).toInstant()
           : OffsetDateTime.parse(text.replace(' ', 'T')).toInstant();
     } catch (DateTimeException e) {
-      throw but(
+      throw invalid(
           "it must be a date (2026-01-01, in UTC), an instant with its zone (2026-01-01T00:00:00Z)"
               + " or Unix milliseconds, not seconds (1767225600000).");
     }

@@ -7,8 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the values that apply to one generator, and refuses keys that nothing reads. */
@@ -17,6 +17,10 @@ public final class Settings {
 
   private static final String PREFIX = "snowflakeid.";
   private static final String NAMED = "snowflakeid.generator.";
+  private static final List<String> NODE_KEYS =
+      List.of(Key.NODE.text(), Key.DATACENTER.text(), Key.WORKER.text());
+  private static final List<String> NOT_FOR_GENERATORS =
+      List.of(Key.ZONE.text(), Key.SECRET.text(), Key.VERIFY.text());
 
   private final String name;
   private final Map<String, Setting> values = new HashMap<>();
@@ -30,8 +34,8 @@ public final class Settings {
   public static Settings of(String name, Map<String, String> values) {
     Settings settings = new Settings(name);
     for (Map.Entry<String, String> entry : values.entrySet()) {
-      Keys.require("", entry.getKey(), entry.getValue());
-      settings.offer(entry.getKey(), entry.getKey(), entry.getValue(), 0);
+      KnownKeys.require("", entry.getKey(), entry.getValue());
+      settings.offer(entry.getKey(), entry.getKey(), entry.getValue(), Source.OWN_PROPERTY);
     }
     return settings;
   }
@@ -61,9 +65,44 @@ public final class Settings {
     return name.isEmpty() ? DEFAULT_NAME : Text.name("The generator's name", name);
   }
 
+  /**
+   * Returns these values, with the default generator's where they have none. The keys of the node
+   * go together. So do the store, its credentials and the namespace, since a store of one's own
+   * must get no other store's password, and its counters must stay where they are.
+   */
+  public Settings inheriting(Settings byDefault) {
+    Settings merged = new Settings(name);
+    merged.values.putAll(values);
+    merged.warnings.addAll(warnings);
+    boolean hasNode = NODE_KEYS.stream().anyMatch(values::containsKey);
+    byDefault.values.forEach(
+        (key, value) -> {
+          boolean ofStore = key.startsWith(Key.STORE.text()) || key.equals(Key.NAMESPACE.text());
+          if (!(ofStore && get(Key.STORE) != null) && !(hasNode && NODE_KEYS.contains(key))) {
+            merged.values.putIfAbsent(
+                key, new Setting(value.label(), value.text(), value.source().inherited()));
+          }
+        });
+    return merged;
+  }
+
   /** Returns the value that wins for a key. A blank value counts as absent. */
+  public @Nullable Setting get(Key key) {
+    return get(key.text());
+  }
+
+  /** As {@link #get(Key)}, also for a store's own keys. */
   public @Nullable Setting get(String key) {
     return values.get(key);
+  }
+
+  /** As {@link #get(Key)}, for a key that has a {@link Key#defaultText}. */
+  public Setting orDefault(Key key) {
+    Setting setting = get(key);
+    return setting != null
+        ? setting
+        : new Setting(
+            PREFIX + key.text(), Objects.requireNonNull(key.defaultText()), Source.VARIABLE);
   }
 
   public String name() {
@@ -76,22 +115,19 @@ public final class Settings {
 
   /** Whether a value that shapes a generator is set for this name in particular. */
   public boolean hasOwn() {
-    for (Map.Entry<String, Setting> entry : values.entrySet()) {
-      if (entry.getValue().rank() < 2 && !entry.getKey().equals("secret")) {
-        return true;
-      }
-    }
-    return false;
+    return values.entrySet().stream()
+        .anyMatch(e -> e.getValue().source().isOwn() && !NOT_FOR_GENERATORS.contains(e.getKey()));
   }
 
-  public Map<String, String> storeOptions() {
-    Map<String, String> options = new TreeMap<>();
+  /** The values that shape a generator and whose keys begin with the prefix. */
+  public Map<String, String> texts(String prefix) {
+    Map<String, String> texts = new HashMap<>();
     for (Map.Entry<String, Setting> entry : values.entrySet()) {
-      if (entry.getKey().startsWith("store-")) {
-        options.put(entry.getKey(), entry.getValue().text());
+      if (entry.getKey().startsWith(prefix) && !NOT_FOR_GENERATORS.contains(entry.getKey())) {
+        texts.put(entry.getKey(), entry.getValue().text());
       }
     }
-    return options;
+    return texts;
   }
 
   private void readProperty(String property, String value) {
@@ -103,10 +139,10 @@ public final class Settings {
     boolean named = property.startsWith(NAMED) && keyAt > NAMED.length() + 1;
     String prefix = named ? property.substring(0, keyAt) : PREFIX;
     String key = property.substring(prefix.length());
-    Keys.require(prefix, key, value);
+    KnownKeys.require(prefix, key, value);
     String owner = named ? property.substring(NAMED.length(), keyAt - 1) : name;
     if (owner.equals(name)) {
-      offer(key, property, value, named ? 0 : 2);
+      offer(key, property, value, named ? Source.OWN_PROPERTY : Source.PROPERTY);
     } else if (owner.equalsIgnoreCase(name)) {
       throw new SnowflakeIdException(
           Text.show(property)
@@ -119,25 +155,25 @@ public final class Settings {
   private void readVariable(String variable, String value) {
     String rest = keyLike(variable.substring(PREFIX.length()));
     String own = "generator-" + keyLike(name) + "-";
-    if (Keys.isKnown(rest)) {
-      offer(rest, variable, value, 3);
-    } else if (rest.startsWith(own) && Keys.isKnown(rest.substring(own.length()))) {
-      offer(rest.substring(own.length()), variable, value, 1);
-    } else if (!rest.startsWith("generator-") || !Keys.endsWithKey(rest)) {
+    if (KnownKeys.isKnown(rest)) {
+      offer(rest, variable, value, Source.VARIABLE);
+    } else if (rest.startsWith(own) && KnownKeys.isKnown(rest.substring(own.length()))) {
+      offer(rest.substring(own.length()), variable, value, Source.OWN_VARIABLE);
+    } else if (!rest.startsWith("generator-") || !KnownKeys.endsWithKey(rest)) {
       // Kubernetes makes variables from the names of services, so a refusal would be unfair.
       warnings.add(
           "The variable "
               + Text.show(variable)
               + " is not a setting and is ignored. The nearest is SNOWFLAKEID_"
-              + Keys.nearest(rest).toUpperCase(Locale.ROOT).replace('-', '_')
+              + KnownKeys.nearest(rest).toUpperCase(Locale.ROOT).replace('-', '_')
               + ".");
     }
   }
 
-  private void offer(String key, String label, String value, int rank) {
+  private void offer(String key, String label, String value, Source source) {
     Setting rival = values.get(key);
-    if (!value.isBlank() && (rival == null || rank < rival.rank())) {
-      values.put(key, new Setting(label, value.strip(), rank));
+    if (!value.isBlank() && (rival == null || source.outranks(rival.source()))) {
+      values.put(key, new Setting(label, value.strip(), source));
     }
   }
 

@@ -133,7 +133,7 @@ class ClockTest extends GeneratorFixture {
   @ValueSource(strings = {"1ms", "10ms", "1s", "1h"})
   void anyTickStampsItsOwnStart(String tick) {
     start("tick=" + tick, "epoch=1970-01-01", "layout=time:42,node:1,sequence:20", "horizon=2s");
-    long length = generator.config.layout.tick;
+    long length = generator.config.layout.tickMillis;
     for (int i = 0; i < 500; i++) {
       assertThat(nextParts().instant().toEpochMilli())
           .isEqualTo(platform.millis() / length * length);

@@ -19,6 +19,7 @@ final class FakePlatform extends Platform {
   static final long START = Instant.parse("2026-06-01T00:00:00Z").toEpochMilli();
 
   final Map<String, String> variables = new HashMap<>();
+  final List<String> files = new ArrayList<>();
   final List<String> log = new ArrayList<>();
   final Queue<Runnable> tasks = new ArrayDeque<>();
 
@@ -97,6 +98,11 @@ final class FakePlatform extends Platform {
   @Override
   public String variable(String name) {
     return variables.get(name);
+  }
+
+  @Override
+  public boolean exists(String path) {
+    return files.contains(path);
   }
 
   @Override

@@ -161,7 +161,7 @@ class InterleavingsIT {
       }
       renewal = platform.held.get(0);
       platform.held = null;
-      if (!generator.config.segment && platform.clockReads > issued - 50) {
+      if (!generator.config.strategy.counts() && platform.clockReads > issued - 50) {
         history.faults.add("The fast branch, which reads no clock, was not reached");
       }
     }
@@ -253,7 +253,7 @@ class InterleavingsIT {
 
     // AssertJ does not survive Lincheck's instrumentation.
     void check() {
-      if (config.segment && !closing && ids.last() != ids.size()) {
+      if (config.strategy.counts() && !closing && ids.last() != ids.size()) {
         faults.add(ids + " has a gap");
       }
       if (!faults.isEmpty()) {
@@ -268,7 +268,7 @@ class InterleavingsIT {
     }
 
     private boolean isReserved(long id) {
-      if (config.segment) {
+      if (config.strategy.counts()) {
         return id <= store.read(Store.SEGMENTS, config.name);
       }
       long node = (id >> config.layout.sequenceBits) & 1;

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.internal.layout.NodeRange;
 import io.github.snowflakeid.internal.settings.Settings;
-import io.github.snowflakeid.internal.stores.DefaultFolder;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,7 +20,7 @@ class SettingsTest {
   private final FakePlatform platform = new FakePlatform(1);
 
   /** Takes settings split by {@code &}: variables, or properties without their prefix. */
-  private static GeneratorConfig config(String name, String settings) {
+  static GeneratorConfig config(String name, String settings) {
     Properties properties = new Properties();
     Map<String, String> variables = new HashMap<>();
     for (String setting : settings.split("&", -1)) {
@@ -70,7 +69,7 @@ class SettingsTest {
       })
   void namedGeneratorTakesItsOwnValueFirst(String settings) {
     GeneratorConfig config = config(" pay.ments ", settings);
-    assertThat(config.maxLead).isEqualTo(2000);
+    assertThat(config.maxLeadMillis).isEqualTo(2000);
     assertThat(config.settings.warnings()).isEmpty();
   }
 
@@ -85,7 +84,7 @@ class SettingsTest {
         "1577836800000"
       })
   void epochSpellingsMeanTheSame(String epoch) {
-    assertThat(config("", "layout= Twitter &epoch=" + epoch).layout.epoch)
+    assertThat(config("", "layout= Twitter &epoch=" + epoch).layout.epochMillis)
         .isEqualTo(1577836800000L);
   }
 
@@ -95,12 +94,12 @@ class SettingsTest {
     assertThat(config.nodes)
         .isEqualTo(new NodeRange(0, 1023, false))
         .isEqualTo(config("", "node=AUTO").nodes);
-    assertThat(config.definition())
+    assertThat(config.definition().text())
         .isEqualTo("snowflake time:41,node:10,sequence:12,epoch:1288834974657,tick:1");
-    assertThat(new long[] {config.horizon, config.maxLead, config.timeout})
+    assertThat(new long[] {config.horizonMillis, config.maxLeadMillis, config.timeoutMillis})
         .containsExactly(2000, 1000, 5000);
-    assertThat(config("", "store=FILE:/x").horizon).isEqualTo(2000);
-    assertThat(config("", "store=jdbc:h2:mem:").horizon).isEqualTo(30_000);
+    assertThat(config("", "store=FILE:/x").horizonMillis).isEqualTo(2000);
+    assertThat(config("", "store=jdbc:h2:mem:").horizonMillis).isEqualTo(30_000);
     assertThat(config("", "datacenter=2").nodes).isEqualTo(new NodeRange(64, 95, false));
   }
 
@@ -149,6 +148,8 @@ class SettingsTest {
           store=jdbc:mysql://h/d?password=hunter2 | jar is missing                  | snowflakeid-jdbc
           store=REDISS://:hunter2@h           | jar is missing                      | snowflakeid-redis
           store=zookeeper://u:hunter2@h       | jar is missing                      | snowflakeid-zookeeper
+          store=mongodb+srv://u:hunter2@h     | jar is missing                      | snowflakeid-mongodb
+          store=DataSource                    | snowflakeid-spring-boot-starter     | URL
           store=postgres://u:hunter2@h        | snowflakeid.store is postgres...    | jdbc:
           store-pasword=hunter2               | snowflakeid.store-pasword           | snowflakeid.store-password
           password=hunter2                    | snowflakeid.password                | snowflakeid.store-password
@@ -192,41 +193,5 @@ class SettingsTest {
         .asString()
         .contains("SNOWFLAKEID_MAXLEAD", "SNOWFLAKEID_MAX_LEAD")
         .doesNotContain("hunter2");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"", "node=0-7", "datacenter=1", "strategy=segment&node=1"})
-  void defaultStoreWithoutAFixedNodeWarnsInOneLineAndIsRefusedUnderAnOrchestrator(String settings) {
-    assertThat(DefaultFolder.check(config("", settings), platform))
-        .singleElement()
-        .asString()
-        .contains("can clash", "snowflakeid.store")
-        .hasLineCount(1);
-    for (String variable :
-        new String[] {
-          "KUBERNETES_SERVICE_HOST",
-          "ECS_CONTAINER_METADATA_URI_V4",
-          "K_SERVICE",
-          "AWS_LAMBDA_FUNCTION_NAME",
-          "NOMAD_ALLOC_ID"
-        }) {
-      platform.variables.clear();
-      platform.variables.put(variable, "x");
-      assertThatThrownBy(() -> create(settings))
-          .hasMessageContainingAll(variable, "snowflakeid.store", "snowflakeid.node");
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "node=3",
-        "datacenter=1&worker=2",
-        "store=file:/x",
-        "strategy=segment&store=file:/x"
-      })
-  void fixedNodeOrConfiguredStoreSatisfiesAnOrchestrator(String settings) {
-    platform.variables.put("KUBERNETES_SERVICE_HOST", "x");
-    assertThat(DefaultFolder.check(config("", settings), platform)).isEmpty();
   }
 }

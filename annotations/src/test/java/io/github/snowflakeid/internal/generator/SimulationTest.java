@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -19,6 +20,9 @@ import org.junit.jupiter.params.provider.ValueSource;
  * replies. A process can pause on either side of a store call while the others go on.
  */
 class SimulationTest {
+  /** One seed may miss a fault, so the control has as many as the test. */
+  private static final int SEEDS = 12;
+
   private static final String SMALL = "layout=time:41,node:2,sequence:3 ";
 
   @ParameterizedTest
@@ -33,7 +37,7 @@ class SimulationTest {
         "strategy=segment block=1"
       })
   void noIdRepeatsAndEachProcessIncreases(String settings) {
-    for (long seed = 0; seed < 12; seed++) {
+    for (long seed = 0; seed < SEEDS; seed++) {
       Fleet fleet = new Fleet(seed, settings, false);
       fleet.run();
       assertThat(fleet.issued).as("IDs with seed %d", seed).isGreaterThan(1000);
@@ -43,7 +47,8 @@ class SimulationTest {
   @ParameterizedTest
   @ValueSource(strings = {SMALL + "node=1", SMALL + "node=auto", "strategy=segment"})
   void simulationCatchesAStoreThatLosesWrites(String settings) {
-    assertThatThrownBy(() -> new Fleet(0, settings, true).run())
+    assertThatThrownBy(
+            () -> LongStream.range(0, SEEDS).forEach(s -> new Fleet(s, settings, true).run()))
         .hasMessageContaining("issued by two");
   }
 
@@ -148,7 +153,7 @@ class SimulationTest {
       // Comparing (tick, node) pairs catches an overlap even where the sequences happen to differ.
       void check(long id) {
         long key = id;
-        if (!generator.config.segment) {
+        if (!generator.config.strategy.counts()) {
           key = generator.config.layout.tickOfId(id) * 4 + generator.layout().decode(id).node();
         }
         if (owners.computeIfAbsent(key, k -> generator) != generator) {

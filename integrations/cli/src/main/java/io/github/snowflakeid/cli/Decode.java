@@ -49,8 +49,8 @@ final class Decode extends Action {
     Setting layout = settings.get("layout");
     if (strategy != null
         && strategy.text().equalsIgnoreCase("segment")
-        && (layout == null || layout.rank() > strategy.rank())) {
-      throw strategy.but("such IDs hold no time. For other IDs, pass --strategy snowflake.");
+        && (layout == null || strategy.source().outranks(layout.source()))) {
+      throw strategy.invalid("such IDs hold no time. For other IDs, pass --strategy snowflake.");
     }
     return BitLayout.of(settings);
   }

@@ -3,6 +3,7 @@ package io.github.snowflakeid.cli;
 import io.github.snowflakeid.Layout;
 import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.internal.base.Text;
+import io.github.snowflakeid.internal.generator.Definition;
 import io.github.snowflakeid.internal.generator.GeneratorConfig;
 import io.github.snowflakeid.internal.layout.BitLayout;
 import io.github.snowflakeid.internal.settings.Setting;
@@ -10,22 +11,15 @@ import io.github.snowflakeid.internal.settings.Settings;
 import io.github.snowflakeid.internal.stores.DefaultFolder;
 import io.github.snowflakeid.internal.stores.Stores;
 import io.github.snowflakeid.store.Store;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** What one namespace of a store holds, as an operator sees it. */
 final class Marks implements AutoCloseable {
-  private static final Pattern SNOWFLAKE =
-      Pattern.compile("snowflake (.*),epoch:(\\d+),tick:(\\d+)");
-
   final GeneratorConfig config;
 
   private final Settings settings;
@@ -34,7 +28,7 @@ final class Marks implements AutoCloseable {
   Marks(Settings settings) {
     this.settings = settings;
     config = config(settings);
-    store = Stores.open(config);
+    store = Stores.open(config.address);
   }
 
   /** The library would advise adding MySQL's driver, which nobody can do to this jar. */
@@ -59,7 +53,7 @@ final class Marks implements AutoCloseable {
     return "namespace "
         + Text.show(namespace == null ? "default" : namespace.text())
         + (url == null
-            ? " in the default folder, " + Text.show(DefaultFolder.folder().getPath())
+            ? " in the default folder, " + Text.show(DefaultFolder.path().getPath())
             : " in the " + url.text().split(":", 2)[0].toLowerCase(Locale.ROOT) + " store");
   }
 
@@ -70,17 +64,13 @@ final class Marks implements AutoCloseable {
   /** The layouts that the store remembers, and the configured one. */
   Set<BitLayout> layouts() {
     Set<BitLayout> layouts = new TreeSet<>(Comparator.comparing(BitLayout::toString));
-    if (!config.segment) {
+    if (!config.strategy.counts()) {
       layouts.add(config.layout);
     }
     for (String definition : store.definitions().values()) {
-      Matcher parts = SNOWFLAKE.matcher(definition);
-      if (parts.matches()) {
-        layouts.add(
-            (BitLayout)
-                Layout.of(parts.group(1))
-                    .withEpoch(Instant.ofEpochMilli(Long.parseLong(parts.group(2))))
-                    .withTick(Duration.ofMillis(Long.parseLong(parts.group(3)))));
+      Definition parsed = Definition.parse(definition);
+      if (parsed != null && parsed.layout() != null) {
+        layouts.add(parsed.layout());
       }
     }
     return layouts;

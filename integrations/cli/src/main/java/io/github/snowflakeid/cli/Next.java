@@ -26,7 +26,7 @@ final class Next extends Action {
   void run(Terminal terminal, Settings settings) throws IOException {
     String digits = Pasted.withoutGroups(count);
     if (!digits.matches("\\d{1,18}")) {
-      throw new Setting("-n", count, 0).but("it must be a whole number, 0 or more.");
+      throw new Setting("-n", count).invalid("it must be a whole number, 0 or more.");
     }
     long total = Long.parseLong(digits);
     Rows rows = new Rows(terminal, json, "id").bare("id");

@@ -94,8 +94,8 @@ final class Raise extends Action {
   private Instant instant(String text) {
     Instant instant = Times.parse("--time", text, zone.id()).last();
     if (!force && instant.isAfter(Instant.now().plus(Duration.ofDays(1)))) {
-      throw new Setting("--time", text, 0)
-          .but(
+      throw new Setting("--time", text)
+          .invalid(
               "that is over a day ahead. Marks never fall, so every ID until then would carry that"
                   + " time. Add --force if you mean it.");
     }
@@ -111,8 +111,8 @@ final class Raise extends Action {
               ? -1
               : Pasted.number(Pasted.withoutGroups(counter.substring(equals + 1)), false);
       if (id < 0) {
-        throw new Setting("--counter", counter, 0)
-            .but("it must be a generator's name and an ID, such as orders=5000000.");
+        throw new Setting("--counter", counter)
+            .invalid("it must be a generator's name and an ID, such as orders=5000000.");
       }
       targets.merge(Text.name("The counter's name", counter.substring(0, equals)), id, Math::max);
     }
@@ -123,8 +123,8 @@ final class Raise extends Action {
     for (String name : names) {
       String definition = definitions.getOrDefault(name, "segment");
       if (!definition.equals("segment")) {
-        throw new Setting("--counter", name, 0)
-            .but(
+        throw new Setting("--counter", name)
+            .invalid(
                 "the store remembers that generator as "
                     + Text.show(definition)
                     + ". Use the application's settings, and --time for a Snowflake generator.");
@@ -135,7 +135,11 @@ final class Raise extends Action {
   private Raised raiseNodes(Marks marks, BitLayout layout, Instant until) {
     GeneratorConfig config = marks.config;
     long target =
-        until.toEpochMilli() + config.horizon + config.maxLead + 2 * layout.tick + SLACK_MILLIS;
+        until.toEpochMilli()
+            + config.horizonMillis
+            + config.maxLeadMillis
+            + 2 * layout.tickMillis
+            + SLACK_MILLIS;
     // This machine's own node says nothing of the others', so it narrows only a wide layout.
     NodeRange range =
         layout.equals(config.layout) && layout.lastNode() >= UNMARKED

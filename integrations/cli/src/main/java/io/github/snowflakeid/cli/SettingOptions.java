@@ -1,6 +1,6 @@
 package io.github.snowflakeid.cli;
 
-import io.github.snowflakeid.internal.settings.Keys;
+import io.github.snowflakeid.internal.settings.KnownKeys;
 import io.github.snowflakeid.internal.settings.Setting;
 import io.github.snowflakeid.internal.settings.Settings;
 import java.util.HashMap;
@@ -38,7 +38,7 @@ final class SettingOptions {
           "node",
           new Help("NODE", "A number, or a range such as 512-1023.", "next raise"));
 
-  private static final List<String> KEYS = Keys.all().stream().distinct().toList();
+  private static final List<String> KEYS = KnownKeys.all().stream().distinct().toList();
 
   private SettingOptions() {}
 
@@ -79,10 +79,10 @@ final class SettingOptions {
         (key, value) -> {
           // A store's URL that a script left empty must not mean some other store.
           if (value.isBlank()) {
-            throw new Setting("--" + key, "", 0).but("it needs a value.");
+            throw new Setting("--" + key, "").invalid("it needs a value.");
           }
           Setting rival = inherited.get(key);
-          boolean named = !generator.isEmpty() || (rival != null && rival.rank() < 2);
+          boolean named = !generator.isEmpty() || (rival != null && rival.source().isOwn());
           properties.setProperty("snowflakeid." + (named ? own : "") + key, value);
         });
     inherited.warnings().forEach(terminal::say);

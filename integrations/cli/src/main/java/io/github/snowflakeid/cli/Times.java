@@ -42,7 +42,7 @@ final class Times {
 
   /** The label names the text in a refusal. The zone serves unless the text has an offset. */
   static Period parse(String label, String text, ZoneId zone) {
-    Times times = new Times(new Setting(label, text.strip(), 0), zone);
+    Times times = new Times(new Setting(label, text.strip()), zone);
     try {
       return times.read(
           Normalizer.normalize(text, Normalizer.Form.NFKC)
@@ -50,7 +50,7 @@ final class Times {
               .replaceAll("^[\\s\\p{Cf}\"'‘“\\[]+|[\\s\\p{Cf}\"'’”,;]+$", "")
               .replaceFirst("^([^\\[]*)]$", "$1"));
     } catch (DateTimeException | NumberFormatException e) {
-      throw times.given.but(
+      throw times.given.invalid(
           "it must be a real date or time such as 2026-03-01, \"2026-03-01 14:30\" or"
               + " 2026-03-01T14:30:00+08:00, Unix seconds or milliseconds, or now. Write a zone as"
               + " an offset or with --zone, since names such as CST have several meanings.");
@@ -116,7 +116,8 @@ final class Times {
     int first = Integer.parseInt(a);
     int second = Integer.parseInt(b);
     if (first != second && first <= 12 && second <= 12) {
-      throw given.but("its day and month could be in either order. Write it as YEAR-MONTH-DAY.");
+      throw given.invalid(
+          "its day and month could be in either order. Write it as YEAR-MONTH-DAY.");
     }
     return first <= 12;
   }

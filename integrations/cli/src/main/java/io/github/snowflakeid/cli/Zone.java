@@ -52,8 +52,8 @@ final class Zone {
               .findAny()
               .orElse(text.toUpperCase(Locale.ROOT).replaceFirst("([+-])(\\d:)", "$10$2")));
     } catch (DateTimeException e) {
-      throw new Setting("--zone", text, 0)
-          .but("it must be a region (Asia/Shanghai), an offset (+08:00), UTC or local.");
+      throw new Setting("--zone", text)
+          .invalid("it must be a region (Asia/Shanghai), an offset (+08:00), UTC or local.");
     }
   }
 }

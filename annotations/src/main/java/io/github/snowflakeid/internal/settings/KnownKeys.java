@@ -2,41 +2,21 @@ package io.github.snowflakeid.internal.settings;
 
 import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.internal.base.Text;
-import io.github.snowflakeid.internal.stores.Stores;
 import io.github.snowflakeid.store.StoreProvider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.ServiceLoader;
 
 /** The keys that are settings: the core's, and those of the stores that are present. */
-public final class Keys {
-  private static final List<String> CORE =
-      List.of(
-          "node",
-          "datacenter",
-          "worker",
-          "store",
-          "store-user",
-          "store-password",
-          "namespace",
-          "strategy",
-          "layout",
-          "epoch",
-          "tick",
-          "start",
-          "block",
-          "horizon",
-          "max-lead",
-          "timeout",
-          "secret");
+public final class KnownKeys {
+  private KnownKeys() {}
 
-  private Keys() {}
-
-  public static boolean isKnown(String key) {
-    return CORE.contains(key) || (key.startsWith("store-") && all().contains(key));
+  static boolean isKnown(String key) {
+    return core().contains(key) || (key.startsWith("store-") && all().contains(key));
   }
 
-  public static boolean endsWithKey(String text) {
+  static boolean endsWithKey(String text) {
     for (int dash = text.indexOf('-'); dash >= 0; dash = text.indexOf('-', dash + 1)) {
       if (isKnown(text.substring(dash + 1))) {
         return true;
@@ -45,7 +25,7 @@ public final class Keys {
     return false;
   }
 
-  public static void require(String prefix, String key, String value) {
+  static void require(String prefix, String key, String value) {
     if (isKnown(key)) {
       return;
     }
@@ -63,7 +43,7 @@ public final class Keys {
             + (key.startsWith("store-") ? ". A store's own settings need its jar." : "."));
   }
 
-  public static String nearest(String key) {
+  static String nearest(String key) {
     String typed = key.toLowerCase(Locale.ROOT);
     String nearest = "";
     int least = Integer.MAX_VALUE;
@@ -79,9 +59,21 @@ public final class Keys {
   }
 
   public static List<String> all() {
-    List<String> keys = new ArrayList<>(CORE);
-    for (StoreProvider provider : Stores.providers()) {
+    List<String> keys = core();
+    for (StoreProvider provider : providers()) {
       keys.addAll(provider.keys());
+    }
+    return keys;
+  }
+
+  public static Iterable<StoreProvider> providers() {
+    return ServiceLoader.load(StoreProvider.class, KnownKeys.class.getClassLoader());
+  }
+
+  private static List<String> core() {
+    List<String> keys = new ArrayList<>();
+    for (Key key : Key.values()) {
+      keys.add(key.text());
     }
     return keys;
   }

@@ -1,0 +1,46 @@
+package io.github.snowflakeid.internal.generator;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.Layout;
+import org.jspecify.annotations.Nullable;
+
+/** What an application keeps: it draws from whichever generator serves its name at the time. */
+public final class NamedGenerator implements IdGenerator {
+  final String name;
+
+  /** Null to follow {@link Generators#current}, as constructors do. */
+  private final @Nullable GeneratorRegistry registry;
+
+  NamedGenerator(String name, @Nullable GeneratorRegistry registry) {
+    this.name = name.equals("default") ? "" : name;
+    this.registry = registry;
+  }
+
+  public void verify() {
+    registry().verify(name);
+  }
+
+  GeneratorRegistry registry() {
+    return registry != null ? registry : Generators.current();
+  }
+
+  @Override
+  public long next() {
+    return GeneratorScope.isActive() ? GeneratorScope.next() : registry().next(name);
+  }
+
+  @Override
+  public Layout layout() {
+    return registry().open(name).layout();
+  }
+
+  @Override
+  public Statistics statistics() {
+    return registry().open(name).statistics();
+  }
+
+  @Override
+  public void close() {
+    registry().close(name);
+  }
+}

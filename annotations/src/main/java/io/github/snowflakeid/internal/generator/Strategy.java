@@ -1,0 +1,37 @@
+package io.github.snowflakeid.internal.generator;
+
+import io.github.snowflakeid.internal.base.Platform;
+import io.github.snowflakeid.internal.settings.Key;
+import io.github.snowflakeid.internal.settings.Setting;
+import io.github.snowflakeid.internal.settings.Settings;
+
+/** The kinds of ID. A new one needs a constant here and a subclass of {@link Generator}. */
+public enum Strategy {
+  SNOWFLAKE,
+  SEGMENT,
+  /** The counter behind a {@code {serial}}. No setting names it, and no store defines it. */
+  SERIAL;
+
+  public static Strategy of(Settings settings) {
+    Setting strategy = settings.orDefault(Key.STRATEGY);
+    return switch (strategy.word()) {
+      case "snowflake" -> SNOWFLAKE;
+      case "segment" -> SEGMENT;
+      default -> throw strategy.invalid("it must be snowflake or segment.");
+    };
+  }
+
+  /** Whether IDs are plain numbers that each name counts for itself, with no time and no node. */
+  public boolean counts() {
+    return this != SNOWFLAKE;
+  }
+
+  Generator create(GeneratorConfig config, Platform platform) {
+    if (!counts()) {
+      return new SnowflakeGenerator(config, platform);
+    }
+    return config.block == 1
+        ? new TicketGenerator(config, platform)
+        : new SegmentGenerator(config, platform);
+  }
+}
