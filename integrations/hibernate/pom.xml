@@ -13,9 +13,10 @@
   <description>Makes Hibernate 6.6 and 7 load without using IDs, and fill them at insert</description>
 
   <properties>
-    <hibernate7.version>7.4.15.Final</hibernate7.version>
-    <hibernate6>org.hibernate*:*,jakarta.persistence:*</hibernate6>
-    <quick>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quick>
+    <module.name>io.github.snowflakeid.hibernate</module.name>
+    <argLine>${test.jvm} ${test.counting}</argLine>
+    <woven>${test.jvm} ${test.counting} -Dwoven=true</woven>
+    <woven.classes>${project.build.directory}/woven-test-classes</woven.classes>
   </properties>
 
   <dependencies>
@@ -26,7 +27,6 @@
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-spring</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -45,19 +45,22 @@
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-agent</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-annotations</artifactId>
+      <type>test-jar</type>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>${h2.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework.data</groupId>
       <artifactId>spring-data-jpa</artifactId>
-      <version>${spring-boot.version}</version>
+      <version>${spring-data.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -73,13 +76,13 @@
               <goal>copy-resources</goal>
             </goals>
             <configuration>
-              <outputDirectory>${project.build.directory}/woven-test-classes</outputDirectory>
+              <outputDirectory>${woven.classes}</outputDirectory>
               <overwrite>true</overwrite>
               <resources>
                 <resource>
                   <directory>${project.build.testOutputDirectory}</directory>
                   <excludes>
-                    <exclude>**/GeneratedValueTest*</exclude>
+                    <exclude>**/BrokenRulesTest*</exclude>
                   </excludes>
                 </resource>
               </resources>
@@ -90,7 +93,6 @@
       <plugin>
         <groupId>net.bytebuddy</groupId>
         <artifactId>byte-buddy-maven-plugin</artifactId>
-        <version>1.17.8</version>
         <executions>
           <execution>
             <phase>pre-integration-test</phase>
@@ -98,168 +100,134 @@
               <goal>transform-location-test</goal>
             </goals>
             <configuration>
-              <source>${project.build.directory}/woven-test-classes</source>
-              <target>${project.build.directory}/woven-test-classes</target>
+              <source>${woven.classes}</source>
+              <target>${woven.classes}</target>
             </configuration>
           </execution>
         </executions>
-        <dependencies>
-          <dependency>
-            <groupId>io.github.snowflakeid</groupId>
-            <artifactId>snowflakeid-agent</artifactId>
-            <version>${project.version}</version>
-            <classifier>plugin</classifier>
-          </dependency>
-        </dependencies>
       </plugin>
-      <!-- IDs count 1, 2, 3, so that a test can tell how many were used. -->
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <argLine>${quick}</argLine>
-          <systemPropertyVariables>
-            <snowflakeid.strategy>segment</snowflakeid.strategy>
-            <snowflakeid.store>memory</snowflakeid.store>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
-      <!-- Surefire runs the tests unwoven on 6.6. These are the other five combinations. -->
+      <!-- Surefire runs the tests unwoven on the latest 6.6. These run on the latest 7, or on the version that they name. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>${quick}</argLine>
           <includes>**/*Test.java</includes>
           <failIfNoTests>true</failIfNoTests>
-          <systemPropertyVariables>
-            <snowflakeid.strategy>segment</snowflakeid.strategy>
-            <snowflakeid.store>memory</snowflakeid.store>
-          </systemPropertyVariables>
+          <classpathDependencyExcludes>org.hibernate*:*,jakarta.persistence:*</classpathDependencyExcludes>
+          <additionalClasspathDependencies>
+            <dependency>
+              <groupId>org.hibernate.orm</groupId>
+              <artifactId>hibernate-core</artifactId>
+              <version>7.4.15.Final</version>
+              <!-- Those of the latest 6.6 serve. -->
+              <exclusions>
+                <exclusion>
+                  <groupId>org.glassfish.jaxb</groupId>
+                  <artifactId>*</artifactId>
+                </exclusion>
+                <exclusion>
+                  <groupId>jakarta.xml.bind</groupId>
+                  <artifactId>*</artifactId>
+                </exclusion>
+                <exclusion>
+                  <groupId>net.bytebuddy</groupId>
+                  <artifactId>*</artifactId>
+                </exclusion>
+              </exclusions>
+            </dependency>
+          </additionalClasspathDependencies>
         </configuration>
         <executions>
           <execution>
             <id>default</id>
             <configuration>
-              <reportNameSuffix>6-agent</reportNameSuffix>
-              <argLine>${quick} "-javaagent:${project.basedir}/../../agent/target/snowflakeid-agent.jar"</argLine>
-              <systemPropertyVariables>
-                <woven>true</woven>
-              </systemPropertyVariables>
+              <reportNameSuffix>agent</reportNameSuffix>
+              <argLine>${woven} ${test.agent}</argLine>
+              <includes>**/*Test.java,**/SpringDataIT.java</includes>
             </configuration>
           </execution>
           <execution>
-            <id>6-build-time</id>
+            <id>build-time</id>
             <goals>
               <goal>integration-test</goal>
             </goals>
             <configuration>
-              <reportNameSuffix>6-build-time</reportNameSuffix>
-              <testClassesDirectory>${project.build.directory}/woven-test-classes</testClassesDirectory>
-              <systemPropertyVariables>
-                <woven>true</woven>
-              </systemPropertyVariables>
+              <reportNameSuffix>build-time</reportNameSuffix>
+              <argLine>${woven}</argLine>
+              <testClassesDirectory>${woven.classes}</testClassesDirectory>
             </configuration>
           </execution>
           <execution>
-            <id>7-unwoven</id>
+            <id>lowest-7</id>
             <goals>
               <goal>integration-test</goal>
             </goals>
             <configuration>
-              <reportNameSuffix>7-unwoven</reportNameSuffix>
-              <classpathDependencyExcludes>${hibernate6}</classpathDependencyExcludes>
+              <reportNameSuffix>lowest-7</reportNameSuffix>
               <additionalClasspathDependencies>
                 <dependency>
-                  <groupId>org.hibernate.orm</groupId>
-                  <artifactId>hibernate-core</artifactId>
-                  <version>${hibernate7.version}</version>
-                  <!-- Those of 6.6 serve. -->
-                  <exclusions>
-                    <exclusion>
-                      <groupId>org.glassfish.jaxb</groupId>
-                      <artifactId>*</artifactId>
-                    </exclusion>
-                    <exclusion>
-                      <groupId>jakarta.xml.bind</groupId>
-                      <artifactId>*</artifactId>
-                    </exclusion>
-                    <exclusion>
-                      <groupId>net.bytebuddy</groupId>
-                      <artifactId>*</artifactId>
-                    </exclusion>
-                  </exclusions>
+                  <version>7.0.0.Final</version>
                 </dependency>
               </additionalClasspathDependencies>
             </configuration>
           </execution>
           <execution>
-            <id>7-agent</id>
+            <id>lowest-6</id>
             <goals>
               <goal>integration-test</goal>
             </goals>
             <configuration>
-              <reportNameSuffix>7-agent</reportNameSuffix>
-              <argLine>${quick} "-javaagent:${project.basedir}/../../agent/target/snowflakeid-agent.jar"</argLine>
-              <systemPropertyVariables>
-                <woven>true</woven>
-              </systemPropertyVariables>
-              <includes>**/*Test.java,**/*IT.java</includes>
-              <classpathDependencyExcludes>${hibernate6}</classpathDependencyExcludes>
+              <reportNameSuffix>lowest-6</reportNameSuffix>
+              <argLine>${woven} ${test.agent}</argLine>
               <additionalClasspathDependencies>
                 <dependency>
-                  <groupId>org.hibernate.orm</groupId>
-                  <artifactId>hibernate-core</artifactId>
-                  <version>${hibernate7.version}</version>
-                  <!-- Those of 6.6 serve. -->
-                  <exclusions>
-                    <exclusion>
-                      <groupId>org.glassfish.jaxb</groupId>
-                      <artifactId>*</artifactId>
-                    </exclusion>
-                    <exclusion>
-                      <groupId>jakarta.xml.bind</groupId>
-                      <artifactId>*</artifactId>
-                    </exclusion>
-                    <exclusion>
-                      <groupId>net.bytebuddy</groupId>
-                      <artifactId>*</artifactId>
-                    </exclusion>
-                  </exclusions>
+                  <version>6.6.0.Final</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <!-- The last that gives a generator null for a key that is set. -->
+          <execution>
+            <id>6.6.13</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>6.6.13</reportNameSuffix>
+              <argLine>${woven}</argLine>
+              <testClassesDirectory>${woven.classes}</testClassesDirectory>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <version>6.6.13.Final</version>
                 </dependency>
               </additionalClasspathDependencies>
             </configuration>
           </execution>
           <execution>
-            <id>7-build-time</id>
+            <id>too-old</id>
             <goals>
               <goal>integration-test</goal>
             </goals>
             <configuration>
-              <reportNameSuffix>7-build-time</reportNameSuffix>
-              <testClassesDirectory>${project.build.directory}/woven-test-classes</testClassesDirectory>
-              <systemPropertyVariables>
-                <woven>true</woven>
-              </systemPropertyVariables>
-              <classpathDependencyExcludes>${hibernate6}</classpathDependencyExcludes>
+              <reportNameSuffix>too-old</reportNameSuffix>
+              <includes>**/UnsupportedVersionIT.java</includes>
               <additionalClasspathDependencies>
                 <dependency>
-                  <groupId>org.hibernate.orm</groupId>
-                  <artifactId>hibernate-core</artifactId>
-                  <version>${hibernate7.version}</version>
-                  <!-- Those of 6.6 serve. -->
-                  <exclusions>
-                    <exclusion>
-                      <groupId>org.glassfish.jaxb</groupId>
-                      <artifactId>*</artifactId>
-                    </exclusion>
-                    <exclusion>
-                      <groupId>jakarta.xml.bind</groupId>
-                      <artifactId>*</artifactId>
-                    </exclusion>
-                    <exclusion>
-                      <groupId>net.bytebuddy</groupId>
-                      <artifactId>*</artifactId>
-                    </exclusion>
-                  </exclusions>
+                  <version>6.5.3.Final</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <execution>
+            <id>too-new</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>too-new</reportNameSuffix>
+              <includes>**/UnsupportedVersionIT.java</includes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <version>8.0.0.Beta1</version>
                 </dependency>
               </additionalClasspathDependencies>
             </configuration>

@@ -13,7 +13,11 @@
   <description>Makes MyBatis and MyBatis-Plus map results without using IDs, and fill them at insert</description>
 
   <properties>
-    <quick>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quick>
+    <module.name>io.github.snowflakeid.mybatis</module.name>
+    <mybatis.version>3.5.19</mybatis.version>
+    <argLine>${test.jvm} ${test.counting}</argLine>
+    <woven>${test.jvm} ${test.counting} -Dwoven=true</woven>
+    <woven.classes>${project.build.directory}/woven-test-classes</woven.classes>
   </properties>
 
   <dependencies>
@@ -24,13 +28,12 @@
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-spring</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.mybatis</groupId>
       <artifactId>mybatis</artifactId>
-      <version>3.5.19</version>
+      <version>${mybatis.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -42,19 +45,28 @@
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-agent</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-annotations</artifactId>
+      <type>test-jar</type>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>${h2.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.baomidou</groupId>
       <artifactId>mybatis-plus</artifactId>
-      <version>3.5.17</version>
+      <version>${mybatis-plus.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mybatis.dynamic-sql</groupId>
+      <artifactId>mybatis-dynamic-sql</artifactId>
+      <version>1.5.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -66,13 +78,12 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-jdbc</artifactId>
-      <version>7.1.0</version>
+      <version>${spring.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -88,7 +99,7 @@
               <goal>copy-resources</goal>
             </goals>
             <configuration>
-              <outputDirectory>${project.build.directory}/woven-test-classes</outputDirectory>
+              <outputDirectory>${woven.classes}</outputDirectory>
               <overwrite>true</overwrite>
               <resources>
                 <resource>
@@ -102,7 +113,6 @@
       <plugin>
         <groupId>net.bytebuddy</groupId>
         <artifactId>byte-buddy-maven-plugin</artifactId>
-        <version>1.17.8</version>
         <executions>
           <execution>
             <phase>pre-integration-test</phase>
@@ -110,52 +120,33 @@
               <goal>transform-location-test</goal>
             </goals>
             <configuration>
-              <source>${project.build.directory}/woven-test-classes</source>
-              <target>${project.build.directory}/woven-test-classes</target>
+              <source>${woven.classes}</source>
+              <target>${woven.classes}</target>
             </configuration>
           </execution>
         </executions>
-        <dependencies>
-          <dependency>
-            <groupId>io.github.snowflakeid</groupId>
-            <artifactId>snowflakeid-agent</artifactId>
-            <version>${project.version}</version>
-            <classifier>plugin</classifier>
-          </dependency>
-        </dependencies>
       </plugin>
-      <!-- IDs count 1, 2, 3, so that a test can tell how many were used. -->
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <argLine>${quick}</argLine>
-          <systemPropertyVariables>
-            <snowflakeid.strategy>segment</snowflakeid.strategy>
-            <snowflakeid.store>memory</snowflakeid.store>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
-      <!-- Surefire runs the tests unwoven. Here they run woven, and on MyBatis 3.6 with no other framework. -->
+      <!-- Surefire runs the tests unwoven. Here they run woven, and on other versions of MyBatis. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>${quick}</argLine>
           <includes>**/*Test.java</includes>
           <failIfNoTests>true</failIfNoTests>
-          <systemPropertyVariables>
-            <snowflakeid.strategy>segment</snowflakeid.strategy>
-            <snowflakeid.store>memory</snowflakeid.store>
-          </systemPropertyVariables>
+          <classpathDependencyExcludes>org.mybatis:mybatis</classpathDependencyExcludes>
+          <additionalClasspathDependencies>
+            <dependency>
+              <groupId>org.mybatis</groupId>
+              <artifactId>mybatis</artifactId>
+              <version>${mybatis.version}</version>
+            </dependency>
+          </additionalClasspathDependencies>
         </configuration>
         <executions>
           <execution>
             <id>default</id>
             <configuration>
               <reportNameSuffix>agent</reportNameSuffix>
-              <argLine>${quick} "-javaagent:${project.basedir}/../../agent/target/snowflakeid-agent.jar"</argLine>
-              <systemPropertyVariables>
-                <woven>true</woven>
-              </systemPropertyVariables>
+              <argLine>${woven} ${test.agent}</argLine>
             </configuration>
           </execution>
           <execution>
@@ -165,10 +156,8 @@
             </goals>
             <configuration>
               <reportNameSuffix>build-time</reportNameSuffix>
-              <testClassesDirectory>${project.build.directory}/woven-test-classes</testClassesDirectory>
-              <systemPropertyVariables>
-                <woven>true</woven>
-              </systemPropertyVariables>
+              <argLine>${woven}</argLine>
+              <testClassesDirectory>${woven.classes}</testClassesDirectory>
             </configuration>
           </execution>
           <execution>
@@ -178,19 +167,56 @@
             </goals>
             <configuration>
               <reportNameSuffix>3.6-alone</reportNameSuffix>
-              <argLine>${quick} "-javaagent:${project.basedir}/../../agent/target/snowflakeid-agent.jar"</argLine>
-              <systemPropertyVariables>
-                <woven>true</woven>
-              </systemPropertyVariables>
-              <excludes>**/*Plus*,**/Spring*</excludes>
+              <argLine>${woven} ${test.agent}</argLine>
+              <excludes>**/*Plus*,**/AssignId*</excludes>
               <classpathDependencyExcludes>org.mybatis:*,com.baomidou:*,org.springframework*:*</classpathDependencyExcludes>
               <additionalClasspathDependencies>
                 <dependency>
-                  <groupId>org.mybatis</groupId>
-                  <artifactId>mybatis</artifactId>
                   <version>3.6.0</version>
                 </dependency>
               </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <execution>
+            <id>lowest</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>lowest</reportNameSuffix>
+              <!-- MyBatis-Plus, Dynamic SQL and the mappers of ResultsTest need a later one. -->
+              <excludes>**/*Plus*,**/AssignId*,**/Dynamic*,**/Results*</excludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <version>3.5.2</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <execution>
+            <id>too-old</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>too-old</reportNameSuffix>
+              <includes>**/UnsupportedVersionIT.java</includes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <version>3.5.1</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <execution>
+            <id>absent</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>absent</reportNameSuffix>
+              <includes>**/AbsentMyBatisIT.java</includes>
+              <additionalClasspathDependencies combine.self="override"/>
             </configuration>
           </execution>
         </executions>

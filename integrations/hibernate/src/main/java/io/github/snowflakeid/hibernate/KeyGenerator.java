@@ -1,8 +1,6 @@
 package io.github.snowflakeid.hibernate;
 
-import io.github.snowflakeid.SnowflakeIdException;
-import io.github.snowflakeid.internal.orm.IdFields;
-import jakarta.persistence.GeneratedValue;
+import io.github.snowflakeid.internal.entity.IdField;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -22,57 +20,51 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a key, or a part of one, that is set, and makes one that is not. */
 @SuppressWarnings("serial") // A session factory is serialized by name, without its generators.
 final class KeyGenerator implements BeforeExecutionGenerator {
-  private final Field field;
+  private final IdField field;
 
-  private KeyGenerator(Field field) {
+  private KeyGenerator(IdField field) {
     this.field = field;
   }
 
   static void install(RootClass entity) {
-    List<Field> fields = new ArrayList<>();
-    List<Property> parts = new ArrayList<>();
+    List<IdField> fields = IdField.allOf(entity.getMappedClass());
+    Property whole = entity.getIdentifierProperty();
+    if (whole != null && install(whole, fields)) {
+      return;
+    }
     if (entity.getIdentifier() instanceof Component key) {
-      parts.addAll(key.getProperties());
+      // The parts of an @EmbeddedId are not the entity's fields, whatever their names.
+      List<IdField> parts = new ArrayList<>(whole == null ? fields : List.of());
       if (key.getComponentClassName() != null) {
-        fields.addAll(IdFields.of(key.getComponentClass()));
+        parts.addAll(IdField.allOf(key.getComponentClass()));
       }
-    } else {
-      parts.add(entity.getIdentifierProperty());
-    }
-    // The parts of an @EmbeddedId are not the entity's fields, whatever their names.
-    if (!(entity.getIdentifier() instanceof Component && entity.hasIdentifierProperty())) {
-      fields.addAll(0, IdFields.of(entity.getMappedClass()));
-    }
-    for (Property part : parts) {
-      fields.stream()
-          .filter(field -> isBehind(field, part))
-          .findFirst()
-          .ifPresent(field -> install(field, (SimpleValue) part.getValue()));
+      key.getProperties().forEach(part -> install(part, parts));
     }
   }
 
-  private static boolean isBehind(Field field, @Nullable Property part) {
-    return part != null
-        && field.getName().equals(part.getName())
-        && MethodType.methodType(field.getType()).wrap().returnType()
-            == part.getType().getReturnedClass();
+  /** Returns whether one of the fields is behind this property. */
+  private static boolean install(Property property, List<IdField> fields) {
+    for (IdField id : fields) {
+      Field field = id.field();
+      if (field.getName().equals(property.getName())
+          && MethodType.methodType(field.getType()).wrap().returnType()
+              == property.getType().getReturnedClass()) {
+        install((SimpleValue) property.getValue(), new KeyGenerator(id));
+        return true;
+      }
+    }
+    return false;
   }
 
-  private static void install(Field field, SimpleValue key) {
-    if (field.isAnnotationPresent(GeneratedValue.class)) {
-      throw new SnowflakeIdException(
-          field.getDeclaringClass().getName()
-              + "."
-              + field.getName()
-              + " has both @SnowflakeId and @GeneratedValue. Remove @GeneratedValue.");
-    }
+  private static void install(SimpleValue key, KeyGenerator generator) {
+    boolean hibernate6 = Version.getVersionString().startsWith("6.");
     try {
       Method getter = SimpleValue.class.getMethod("getCustomIdGeneratorCreator");
       Class<?> creatorType = getter.getReturnType();
       Object creator = getter.invoke(key);
       // A key that @MapsId copies from another entity has a generator already.
       boolean assigned =
-          Version.getVersionString().startsWith("6.")
+          hibernate6
               ? creator == null && key.getIdentifierGeneratorStrategy().equals("assigned")
               : creator == null || (boolean) creatorType.getMethod("isAssigned").invoke(creator);
       if (assigned) {
@@ -80,8 +72,12 @@ final class KeyGenerator implements BeforeExecutionGenerator {
             Proxies.of(
                 creatorType,
                 (proxy, method, arguments) ->
-                    method.getName().equals("isAssigned") ? false : new KeyGenerator(field));
+                    method.getName().equals("isAssigned") ? false : generator);
         SimpleValue.class.getMethod("setCustomIdGeneratorCreator", creatorType).invoke(key, ours);
+        if (hibernate6 && key instanceof Component) {
+          // Under the strategy "assigned", an embedded key asks only its parts for generators.
+          key.setIdentifierGeneratorStrategy(KeyGenerator.class.getName());
+        }
       }
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
@@ -91,17 +87,23 @@ final class KeyGenerator implements BeforeExecutionGenerator {
   @Override
   public Object generate(
       SharedSessionContractImplementor session,
-      @Nullable Object entity,
+      Object entity,
       @Nullable Object current,
       EventType event) {
-    Object id = IdFields.orNext(field, current);
+    boolean inEntity = field.field().getDeclaringClass().isInstance(entity);
+    Object present = current;
+    if (present == null) {
+      // Before 6.6.14, Hibernate passes null even for a key that is set.
+      Object owner =
+          inEntity
+              ? entity
+              : session.getEntityPersister(null, entity).getIdentifier(entity, session);
+      present = owner == null ? null : field.get(owner);
+    }
+    Object id = field.source().orNext(present);
     // A stateless session of 6.6 sets the key only after the insert, too late for the listener.
-    if (id != current && field.getDeclaringClass().isInstance(entity)) {
-      try {
-        field.set(entity, id);
-      } catch (IllegalAccessException e) {
-        throw new IllegalStateException(e);
-      }
+    if (id != present && inEntity) {
+      field.set(entity, id);
     }
     return id;
   }

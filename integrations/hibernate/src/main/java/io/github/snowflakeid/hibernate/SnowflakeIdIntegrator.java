@@ -1,5 +1,6 @@
 package io.github.snowflakeid.hibernate;
 
+import io.github.snowflakeid.internal.orm.MappedClasses;
 import org.hibernate.boot.Metadata;
 import org.hibernate.boot.ResourceStreamLocator;
 import org.hibernate.boot.spi.AdditionalMappingContributions;
@@ -19,7 +20,7 @@ import org.hibernate.service.spi.SessionFactoryServiceRegistry;
  *
  * <p>No one hook sees every insert in time, so three share the work: {@link KeyGenerator} makes
  * keys, a pre-persist callback fills the rest before Hibernate checks for nulls, and {@link
- * Inserts} covers stateless sessions and collection rows, which have no callback.
+ * InsertListener} covers stateless sessions and collection rows, which have no callback.
  */
 public final class SnowflakeIdIntegrator implements AdditionalMappingContributor, Integrator {
   /** For the service loader. */
@@ -31,14 +32,15 @@ public final class SnowflakeIdIntegrator implements AdditionalMappingContributor
       InFlightMetadataCollector metadata,
       ResourceStreamLocator resources,
       MetadataBuildingContext context) {
-    Entities entities = new Entities(metadata, context.getBootstrapContext());
-    if (!entities.haveIds()) {
+    LoadSuspender.install(context.getBootstrapContext());
+    EntityFiller filler = new EntityFiller(metadata, context.getBootstrapContext());
+    if (filler.classesWithIds().isEmpty()) {
       return;
     }
-    Loading.install(context.getBootstrapContext());
+    filler.classesWithIds().forEach(MappedClasses::warnIfUnwoven);
     for (PersistentClass entity : metadata.getEntityBindingMap().values()) {
       if (entity.hasPojoRepresentation()) {
-        PrePersist.install(entity, entities);
+        PrePersistCallback.install(entity, filler);
         if (entity instanceof RootClass root) {
           KeyGenerator.install(root);
         }
@@ -49,9 +51,9 @@ public final class SnowflakeIdIntegrator implements AdditionalMappingContributor
   @Override
   public void integrate(
       Metadata metadata, BootstrapContext context, SessionFactoryImplementor factory) {
-    Entities entities = new Entities((MetadataImplementor) metadata, context);
-    if (entities.haveIds()) {
-      new Inserts(entities).listenTo(factory.getEventEngine().getListenerRegistry());
+    EntityFiller filler = new EntityFiller((MetadataImplementor) metadata, context);
+    if (!filler.classesWithIds().isEmpty()) {
+      new InsertListener(filler).listenTo(factory.getEventEngine().getListenerRegistry());
     }
   }
 

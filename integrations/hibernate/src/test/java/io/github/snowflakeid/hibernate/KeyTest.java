@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.snowflakeid.SnowflakeId;
 import io.github.snowflakeid.SnowflakeIds;
+import io.github.snowflakeid.internal.orm.IdFiller;
 import jakarta.persistence.AttributeOverride;
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.Column;
@@ -196,6 +197,22 @@ final class KeyTest {
     assertThat(db.column("select cast(id as varchar) from " + table))
         .hasSize(before + 2)
         .doesNotContain("0", "");
+  }
+
+  @ParameterizedTest
+  @MethodSource("keys")
+  void aSetKeyIsKept(Supplier<?> maker, Way way) {
+    Object entity = IdFiller.fill(maker.get(), part -> true);
+    String before = describeKey(entity);
+    List<Object> saved = new ArrayList<>();
+    assertThat(idsUsedBy(() -> saved.add(way.insert(db, entity)))).isZero();
+    assertThat(describeKey(saved.get(0))).isEqualTo(before);
+  }
+
+  private static String describeKey(Object entity) {
+    return entity instanceof Keyed keyed
+        ? keyed.key.id.toString()
+        : db.factory.getPersistenceUnitUtil().getIdentifier(entity).toString();
   }
 
   @Test

@@ -1,7 +1,12 @@
 package io.github.snowflakeid.mybatis;
 
+import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.SnowflakeIds;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Set;
 import org.apache.ibatis.executor.loader.ProxyFactory;
+import org.apache.ibatis.plugin.Interceptor;
 import org.apache.ibatis.session.Configuration;
 
 /** Adds snowflakeid to MyBatis or MyBatis-Plus. Under Spring Boot that happens by itself. */
@@ -11,12 +16,15 @@ public final class MyBatisIds {
   /**
    * Makes a configuration map results without using IDs, and fill unset IDs at insert. Call it
    * after setting an object factory or proxy factory of your own. A second call changes nothing.
+   *
+   * @throws SnowflakeIdException if MyBatis is older than 3.5.2
    */
   public static void register(Configuration configuration) {
-    if (configuration.getInterceptors().stream().anyMatch(Inserts.class::isInstance)) {
+    requireSupportedVersion();
+    if (configuration.getInterceptors().stream().anyMatch(InsertInterceptor.class::isInstance)) {
       return;
     }
-    configuration.addInterceptor(new Inserts());
+    configuration.addInterceptor(new InsertInterceptor());
     configuration.setObjectFactory(new ResultFactory(configuration.getObjectFactory()));
     // A lazy proxy is a second instance, and its constructor is not called by the object factory.
     ProxyFactory proxies = configuration.getProxyFactory();
@@ -24,5 +32,21 @@ public final class MyBatisIds {
         (target, loader, config, objects, types, arguments) ->
             SnowflakeIds.without(
                 () -> proxies.createProxy(target, loader, config, objects, types, arguments)));
+  }
+
+  /**
+   * Returns the classes with an ID field that a configuration's mappers and statements name so far,
+   * as parameters or results. Pass them to {@link SnowflakeIds#verify} to fail at start-up.
+   */
+  public static Set<Class<?>> mappedClasses(Configuration configuration) {
+    return MapperTypes.withIds(configuration);
+  }
+
+  /** MyBatis does not tell its version. Since 3.5.2 a plugin needs only its one method. */
+  private static void requireSupportedVersion() {
+    if (Arrays.stream(Interceptor.class.getMethods()).noneMatch(Method::isDefault)) {
+      throw new SnowflakeIdException(
+          "snowflakeid-mybatis needs MyBatis 3.5.2 or later, but this one is older. Upgrade it.");
+    }
   }
 }

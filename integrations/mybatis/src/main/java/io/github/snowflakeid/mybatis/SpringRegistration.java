@@ -5,6 +5,7 @@ import org.apache.ibatis.session.SqlSessionFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.ClassUtils;
 
 /**
  * Registers with every session factory under Spring Boot. Unlike an auto-configuration, an
@@ -14,7 +15,11 @@ final class SpringRegistration
     implements ApplicationContextInitializer<ConfigurableApplicationContext>, BeanPostProcessor {
   @Override
   public void initialize(ConfigurableApplicationContext context) {
-    context.addBeanFactoryPostProcessor(beans -> beans.addBeanPostProcessor(this));
+    // The starter brings this jar to applications without MyBatis too.
+    if (ClassUtils.isPresent(
+        "org.apache.ibatis.session.SqlSessionFactory", getClass().getClassLoader())) {
+      context.addBeanFactoryPostProcessor(beans -> beans.addBeanPostProcessor(this));
+    }
   }
 
   @Override

@@ -11,6 +11,8 @@ import java.util.UUID;
 import org.apache.ibatis.datasource.unpooled.UnpooledDataSource;
 import org.apache.ibatis.mapping.Environment;
 import org.apache.ibatis.session.Configuration;
+import org.apache.ibatis.session.SqlSession;
+import org.apache.ibatis.session.SqlSessionFactoryBuilder;
 import org.apache.ibatis.transaction.jdbc.JdbcTransactionFactory;
 
 /** An H2 database with one table, which is read here without MyBatis. */
@@ -37,6 +39,17 @@ final class Database {
     configuration.setEnvironment(new Environment("test", new JdbcTransactionFactory(), source));
     configuration.getTypeHandlerRegistry().register(UUID.class, new UuidHandler());
     return configuration;
+  }
+
+  /** Opens a session that commits each statement, with the integration registered. */
+  SqlSession open(Class<?> mapper) {
+    return open(new Configuration(), mapper);
+  }
+
+  SqlSession open(Configuration configuration, Class<?> mapper) {
+    configure(configuration).addMapper(mapper);
+    MyBatisIds.register(configuration);
+    return new SqlSessionFactoryBuilder().build(configuration).openSession(true);
   }
 
   void execute(String sql) {

@@ -50,6 +50,7 @@ final class InsertsTest {
   }
 
   static class Node extends Base {
+    String name;
     Node next;
     List<Set<Node>> groups = List.of();
   }
@@ -81,8 +82,8 @@ final class InsertsTest {
     void holder(Object holder);
 
     @Insert(
-        "<script>insert into item(id) values <foreach item='group' separator=',' collection='groups'>"
-            + "<foreach item='row' separator=',' collection='group'>(#{row.id})</foreach></foreach></script>")
+        "<script>insert into item(id, name) values <foreach item='group' separator=',' collection='groups'>"
+            + "<foreach item='row' separator=',' collection='group'>(#{row.id}, #{row.name})</foreach></foreach></script>")
     void groups(Node node);
 
     @Insert("insert into item(id) values (#{id})")
@@ -180,7 +181,8 @@ final class InsertsTest {
       last = last.next;
     }
     run(items -> items.key(first));
-    assertThat(last.id).isGreaterThan(first.id);
+    assertThat(db.column("select id from item where id > 0")).containsExactly(first.id);
+    assertThat(last.id).isZero();
   }
 
   @Test

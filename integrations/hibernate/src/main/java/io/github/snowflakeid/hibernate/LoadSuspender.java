@@ -1,54 +1,66 @@
 package io.github.snowflakeid.hibernate;
 
-import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.SnowflakeIds;
-import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.hibernate.Version;
-import org.hibernate.boot.internal.BootstrapContextImpl;
+import org.hibernate.boot.internal.MetadataImpl;
 import org.hibernate.boot.spi.BootstrapContext;
+import org.hibernate.boot.spi.SessionFactoryBuilderImplementor;
+import org.hibernate.boot.spi.SessionFactoryBuilderService;
 import org.hibernate.metamodel.RepresentationMode;
 import org.hibernate.metamodel.internal.StandardEmbeddableInstantiator;
 import org.hibernate.metamodel.spi.Instantiator;
 import org.hibernate.metamodel.spi.ManagedTypeRepresentationResolver;
 import org.hibernate.metamodel.spi.ManagedTypeRepresentationStrategy;
 import org.hibernate.proxy.ProxyFactory;
+import org.hibernate.service.spi.ServiceBinding;
+import org.hibernate.service.spi.ServiceRegistryImplementor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Suspends woven constructors while Hibernate itself makes an entity, an embeddable or a proxy.
  *
- * <p>A resolver gives each class a strategy, and the strategy holds its instantiators and its proxy
- * factory. All of these are wrapped, so the application's choice of bytecode provider, persister
- * and instantiator stays in force.
+ * <p>The bootstrap context has a resolver, which gives each class a strategy, which holds its
+ * instantiators and its proxy factory. All of these are wrapped, so the application's choice of
+ * bytecode provider, persister and instantiator stays in force.
  */
-final class Loading implements InvocationHandler {
+final class LoadSuspender implements InvocationHandler {
   private final Object target;
   private final Map<Object, Object> wrapped = new ConcurrentHashMap<>();
 
-  private Loading(Object target) {
+  private LoadSuspender(Object target) {
     this.target = target;
   }
 
+  /**
+   * Hibernate has no setting that takes a resolver, but a service hands the context to the session
+   * factory. It is wrapped before its first use, after which the registry would not look again.
+   */
   static void install(BootstrapContext context) {
-    try {
-      // Hibernate has an interface for the resolver, but no setting that takes one.
-      Field resolver =
-          BootstrapContextImpl.class.getDeclaredField("representationStrategySelector");
-      resolver.setAccessible(true);
-      resolver.set(
-          context,
-          Proxies.of(ManagedTypeRepresentationResolver.class, new Loading(resolver.get(context))));
-    } catch (ReflectiveOperationException e) {
-      throw new SnowflakeIdException(
-          "snowflakeid-hibernate cannot hook into Hibernate "
-              + Version.getVersionString()
-              + ". Use Hibernate 6.6 or 7.",
-          e);
+    ServiceBinding<SessionFactoryBuilderService> binding =
+        ((ServiceRegistryImplementor) context.getServiceRegistry())
+            .locateServiceBinding(SessionFactoryBuilderService.class);
+    SessionFactoryBuilderService service = binding.getService();
+    if (service == null) {
+      service = binding.getLifecycleOwner().initiateService(binding.getServiceInitiator());
+    }
+    if (!(service instanceof ContextWrapper)) {
+      binding.setService(new ContextWrapper(service));
+    }
+  }
+
+  /** One registry may serve several session factories, of which only some map IDs. */
+  private record ContextWrapper(SessionFactoryBuilderService service)
+      implements SessionFactoryBuilderService {
+    @Override
+    public SessionFactoryBuilderImplementor createSessionFactoryBuilder(
+        MetadataImpl metadata, BootstrapContext context) {
+      boolean mapsIds = !new EntityFiller(metadata, context).classesWithIds().isEmpty();
+      return service.createSessionFactoryBuilder(
+          metadata, mapsIds ? (BootstrapContext) wrap(BootstrapContext.class, context) : context);
     }
   }
 
@@ -66,7 +78,9 @@ final class Loading implements InvocationHandler {
     if (result instanceof ManagedTypeRepresentationStrategy strategy) {
       return strategy.getMode() == RepresentationMode.POJO ? wrap(type, result) : result;
     }
-    return result instanceof Instantiator || result instanceof ProxyFactory
+    return result instanceof ManagedTypeRepresentationResolver
+            || result instanceof Instantiator
+            || result instanceof ProxyFactory
         ? wrapped.computeIfAbsent(result, maker -> wrap(type, maker))
         : result;
   }
@@ -77,7 +91,7 @@ final class Loading implements InvocationHandler {
         target instanceof StandardEmbeddableInstantiator
             ? StandardEmbeddableInstantiator.class
             : type;
-    return Proxies.of(face, new Loading(target));
+    return Proxies.of(face, new LoadSuspender(target));
   }
 
   private @Nullable Object call(Method method, Object @Nullable [] arguments) {

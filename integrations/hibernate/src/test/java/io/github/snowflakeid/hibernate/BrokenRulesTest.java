@@ -8,8 +8,8 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import org.junit.jupiter.api.Test;
 
-/** The build-time runs leave this class out, since the weaver fails the build on its entity. */
-final class GeneratedValueTest {
+/** The build-time runs leave this class out, since the weaver fails the build on its entities. */
+final class BrokenRulesTest {
   @Entity(name = "Doubled")
   static class Doubled {
     @Id @GeneratedValue @SnowflakeId Long id;
@@ -19,5 +19,19 @@ final class GeneratedValueTest {
   void generatedValueOnTheSameFieldIsRefusedAtStart() {
     assertThatThrownBy(() -> new Database(Doubled.class))
         .hasMessageContaining("Doubled.id has both @SnowflakeId and @GeneratedValue");
+  }
+
+  @Entity(name = "Constant")
+  static class Constant {
+    @Id long id;
+
+    @SnowflakeId(deferred = true)
+    final long number = 0;
+  }
+
+  @Test
+  void aConstantFieldIsRefusedAtStart() {
+    assertThatThrownBy(() -> new Database(Constant.class))
+        .hasMessageContaining("Constant.number is ");
   }
 }

@@ -1,12 +1,10 @@
 package io.github.snowflakeid.mybatis;
 
-import io.github.snowflakeid.internal.orm.IdFields;
-import java.util.Collection;
-import java.util.List;
+import io.github.snowflakeid.internal.entity.IdField;
+import java.lang.System.Logger.Level;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
-import org.apache.ibatis.binding.MapperMethod.ParamMap;
 import org.apache.ibatis.cache.CacheKey;
 import org.apache.ibatis.executor.Executor;
 import org.apache.ibatis.mapping.BoundSql;
@@ -21,7 +19,7 @@ import org.apache.ibatis.session.RowBounds;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills an insert's parameter. The executor comes before dynamic SQL tests a field for null, and
+ * Has each insert's rows filled. The executor comes before dynamic SQL tests a field for null, and
  * before the ASSIGN_ID of MyBatis-Plus, which leaves a set key alone.
  */
 @Intercepts({
@@ -49,22 +47,18 @@ import org.jspecify.annotations.Nullable;
       method = "queryCursor",
       args = {MappedStatement.class, Object.class, RowBounds.class})
 })
-final class Inserts implements Interceptor {
-  private static final Pattern INSERT =
-      Pattern.compile("(?is)(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)*+(?:insert|replace)\\b");
-
-  /** A wrapper's entity is a query probe, and the lazy loaders lead to the whole application. */
-  private static final List<String> FRAMEWORKS =
-      List.of("org.apache.ibatis.", "com.baomidou.mybatisplus.", "org.springframework.");
-
+final class InsertInterceptor implements Interceptor {
   private final Map<String, Boolean> insertsById = new ConcurrentHashMap<>();
+  private final Set<String> warnedStatements = ConcurrentHashMap.newKeySet();
 
   @Override
   public @Nullable Object intercept(Invocation invocation) throws Throwable {
     Object[] arguments = invocation.getArgs();
-    Object parameter = arguments[1];
-    if (parameter != null && inserts((MappedStatement) arguments[0], parameter)) {
-      arguments[1] = fill(parameter);
+    MappedStatement statement = (MappedStatement) arguments[0];
+    if (arguments[1] != null && inserts(statement, arguments[1])) {
+      InsertParameter parameter = new InsertParameter(arguments[1]);
+      warn(statement, new RowFiller(statement, parameter).fill());
+      arguments[1] = parameter.value();
     }
     return invocation.proceed();
   }
@@ -77,7 +71,7 @@ final class Inserts implements Interceptor {
     Boolean inserts = insertsById.get(statement.getId());
     if (inserts == null) {
       try {
-        inserts = INSERT.matcher(statement.getBoundSql(parameter).getSql()).lookingAt();
+        inserts = SqlText.isInsert(statement.getBoundSql(parameter).getSql());
       } catch (RuntimeException e) {
         // The SQL may need what a later plugin adds. If not, the executor reports the same fault.
         return false;
@@ -87,23 +81,16 @@ final class Inserts implements Interceptor {
     return inserts;
   }
 
-  @SuppressWarnings("unchecked") // The copy has the same keys.
-  private static Object fill(Object parameter) {
-    Object filled = enter(parameter) ? IdFields.fill(parameter, Inserts::enter) : parameter;
-    if (filled != parameter && parameter instanceof ParamMap<?> named) {
-      // MyBatis tells named parameters from an application's own map by this class.
-      ((ParamMap<Object>) named).putAll((Map<String, ?>) filled);
-      return named;
+  private void warn(MappedStatement statement, Set<IdField> unwritten) {
+    if (!unwritten.isEmpty() && warnedStatements.add(statement.getId())) {
+      System.getLogger("io.github.snowflakeid")
+          .log(
+              Level.WARNING,
+              statement.getId()
+                  + " does not write "
+                  + unwritten.iterator().next()
+                  + ", so it gets no ID. Add its column to the statement. In MyBatis Dynamic SQL,"
+                  + " map it with toProperty, or have the constructor assign the ID.");
     }
-    return filled;
-  }
-
-  private static boolean enter(Object value) {
-    String name = value.getClass().getName();
-    // Reading one of Hibernate's collections would load it.
-    return !name.startsWith("org.hibernate.")
-        && (value instanceof Map
-            || value instanceof Collection
-            || FRAMEWORKS.stream().noneMatch(name::startsWith));
   }
 }

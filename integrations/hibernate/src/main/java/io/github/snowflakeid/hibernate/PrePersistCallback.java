@@ -7,10 +7,10 @@ import org.hibernate.jpa.event.spi.CallbackType;
 import org.hibernate.mapping.PersistentClass;
 
 /** Fills an entity after its own {@code @PrePersist} methods: on persist, merge and cascades. */
-final class PrePersist {
-  private PrePersist() {}
+final class PrePersistCallback {
+  private PrePersistCallback() {}
 
-  static void install(PersistentClass entity, Entities entities) {
+  static void install(PersistentClass entity, EntityFiller filler) {
     Callback callback =
         Proxies.of(
             Callback.class,
@@ -18,7 +18,7 @@ final class PrePersist {
               if (method.getName().equals("getCallbackType")) {
                 return CallbackType.PRE_PERSIST;
               }
-              entities.fill(arguments[0], null);
+              filler.fill(arguments[0], null);
               return true;
             });
     entity.addCallbackDefinitions(List.<CallbackDefinition>of(beans -> callback));

@@ -21,7 +21,7 @@ import org.hibernate.event.spi.PreUpsertEventListener;
 import org.hibernate.persister.entity.EntityPersister;
 
 /** Fills what is still unset just before a row is written. No listener here vetoes. */
-final class Inserts
+final class InsertListener
     implements PreInsertEventListener,
         PreUpsertEventListener,
         PreUpdateEventListener,
@@ -30,10 +30,10 @@ final class Inserts
   /** Its return type differs between 6.6 and 7. */
   private static final Method GET_SESSION = sessionGetter();
 
-  private final Entities entities;
+  private final EntityFiller filler;
 
-  Inserts(Entities entities) {
-    this.entities = entities;
+  InsertListener(EntityFiller filler) {
+    this.filler = filler;
   }
 
   /** Goes first, so that Bean Validation sees the IDs. */
@@ -63,7 +63,7 @@ final class Inserts
     for (Object value : event.getState()) {
       boolean clean = value instanceof PersistentCollection<?> tracked && !tracked.isDirty();
       if (value != null && !clean) {
-        entities.fillElements(value);
+        filler.fillElements(value);
       }
     }
     return false;
@@ -71,12 +71,12 @@ final class Inserts
 
   @Override
   public void onPreRecreateCollection(PreCollectionRecreateEvent event) {
-    entities.fillElements(event.getCollection());
+    filler.fillElements(event.getCollection());
   }
 
   @Override
   public void onPreUpdateCollection(PreCollectionUpdateEvent event) {
-    entities.fillElements(event.getCollection());
+    filler.fillElements(event.getCollection());
   }
 
   private void fill(AbstractPreDatabaseOperationEvent event, Object[] state) {
@@ -86,11 +86,11 @@ final class Inserts
     Object key = persister.getIdentifierMapping().getIdentifier(entity);
     // Hibernate 7 reads a stateless insert's state before its callbacks, ours too, have run.
     Object[] before = isStateless(event) ? state : persister.getValues(entity);
-    entities.fill(entity, key);
+    filler.fill(entity, key);
     Object filledKey = persister.getIdentifierMapping().getIdentifier(entity);
     if (id != null
         && (!persister.getIdentifierType().isEqual(key, filledKey)
-            || entities.fill(id, null) != id)) {
+            || filler.fill(id, null) != id)) {
       throw new SnowflakeIdException(
           "The key of a "
               + persister.getEntityName()

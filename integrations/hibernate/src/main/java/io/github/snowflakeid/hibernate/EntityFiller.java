@@ -1,8 +1,10 @@
 package io.github.snowflakeid.hibernate;
 
-import io.github.snowflakeid.internal.orm.IdFields;
+import io.github.snowflakeid.internal.entity.IdField;
+import io.github.snowflakeid.internal.orm.IdFiller;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -13,11 +15,11 @@ import org.hibernate.mapping.PersistentClass;
 import org.jspecify.annotations.Nullable;
 
 /** Fills an entity and its embeddables. Associated entities are left to their own inserts. */
-final class Entities {
+final class EntityFiller {
   private final Set<Class<?>> embeddables = new HashSet<>();
-  private final boolean haveIds;
+  private final List<Class<?>> classesWithIds;
 
-  Entities(MetadataImplementor metadata, BootstrapContext context) {
+  EntityFiller(MetadataImplementor metadata, BootstrapContext context) {
     metadata.visitRegisteredComponents(
         component -> {
           if (component.isPolymorphic()) {
@@ -36,18 +38,20 @@ final class Entities {
     }
     // Hibernate models several @Id fields as a component whose class is the entity's.
     embeddables.removeAll(entities);
-    haveIds =
+    classesWithIds =
         Stream.concat(entities.stream(), embeddables.stream())
-            .anyMatch(type -> !IdFields.of(type).isEmpty());
+            .filter(type -> !IdField.allOf(type).isEmpty())
+            .toList();
   }
 
-  boolean haveIds() {
-    return haveIds;
+  /** Returns the entities and embeddables that have an ID field. */
+  List<Class<?>> classesWithIds() {
+    return classesWithIds;
   }
 
   /** Returns the filled entity or embeddable, or its copy if it is a record. */
   Object fill(Object root, @Nullable Object except) {
-    return IdFields.fill(root, value -> value != except && enter(value));
+    return IdFiller.fill(root, value -> value != except && enter(value));
   }
 
   /** Fills a collection or map of embeddables in place, since the session tracks this instance. */

@@ -1,0 +1,119 @@
+package io.github.snowflakeid.mybatis;
+
+import io.github.snowflakeid.mybatis.ReadRecorder.Read;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.apache.ibatis.mapping.BoundSql;
+import org.apache.ibatis.mapping.MappedStatement;
+import org.apache.ibatis.mapping.ParameterMapping;
+import org.apache.ibatis.mapping.ParameterMode;
+import org.apache.ibatis.reflection.MetaObject;
+import org.apache.ibatis.reflection.property.PropertyTokenizer;
+import org.apache.ibatis.session.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement would send for a parameter as it is now, and which properties that is from. */
+final class Bindings {
+  /** MyBatis 3.6 reads a placeholder's value while it renders dynamic SQL, and 3.5 afterwards. */
+  private static final boolean MAPPINGS_HOLD_VALUES =
+      Arrays.stream(ParameterMapping.class.getMethods())
+          .anyMatch(method -> method.getName().equals("hasValue"));
+
+  private final String sql;
+  private final List<@Nullable Object> values = new ArrayList<>();
+  private final IdentityHashMap<Object, Set<String>> properties = new IdentityHashMap<>();
+  private final Set<Object> withColumns = InsertParameter.identitySet();
+  private final Set<Object> roots = InsertParameter.identitySet();
+
+  private Bindings(MappedStatement statement, Object parameter) {
+    List<Read> reads = new ArrayList<>();
+    BoundSql bound =
+        ReadRecorder.during(
+            statement.getConfiguration(), reads, () -> render(statement, parameter));
+    sql = bound.getSql();
+    // Tests such as <if> read the parameter's own properties in the same way as placeholders do.
+    Set<String> named = new HashSet<>();
+    for (ParameterMapping mapping : bound.getParameterMappings()) {
+      named.add(new PropertyTokenizer(mapping.getProperty().replace("_parameter.", "")).getName());
+    }
+    if (reads.stream().noneMatch(read -> read.value() == parameter)) {
+      reads.removeIf(read -> read.owner() == parameter && !named.contains(read.property()));
+    }
+    for (Read read : reads) {
+      properties.computeIfAbsent(read.owner(), owner -> new HashSet<>()).add(read.property());
+    }
+    roots.addAll(properties.keySet());
+    for (Read read : reads) {
+      roots.remove(read.value());
+      if (!properties.containsKey(read.value()) && !InsertParameter.isContainer(read.value())) {
+        withColumns.add(read.owner());
+      }
+    }
+  }
+
+  /** Returns null if the SQL cannot be rendered yet, as when it needs an ID or a later plugin. */
+  static @Nullable Bindings of(MappedStatement statement, Object parameter) {
+    try {
+      return new Bindings(statement, parameter);
+    } catch (RuntimeException reportedByTheExecutorIfItLasts) {
+      return null;
+    }
+  }
+
+  String sql() {
+    return sql;
+  }
+
+  /** Returns the placeholders' values, before their type handlers. */
+  List<@Nullable Object> values() {
+    return values;
+  }
+
+  /** Returns the names of an object's properties that lie on a placeholder's path. */
+  Set<String> propertiesOf(Object owner) {
+    return properties.getOrDefault(owner, Set.of());
+  }
+
+  /** Returns the objects at which placeholders' paths begin: arguments, and the items of loops. */
+  Set<Object> roots() {
+    return roots;
+  }
+
+  /** Whether a placeholder ends at a property of this object. */
+  boolean takesColumnFrom(Object owner) {
+    return withColumns.contains(owner);
+  }
+
+  private BoundSql render(MappedStatement statement, Object parameter) {
+    Configuration configuration = statement.getConfiguration();
+    BoundSql bound = statement.getBoundSql(parameter);
+    boolean whole = configuration.getTypeHandlerRegistry().hasTypeHandler(parameter.getClass());
+    MetaObject root = configuration.newMetaObject(parameter);
+    for (ParameterMapping mapping : bound.getParameterMappings()) {
+      String path = mapping.getProperty();
+      if (mapping.getMode() == ParameterMode.OUT) {
+        continue;
+      }
+      if (MAPPINGS_HOLD_VALUES && (boolean) call(mapping, "hasValue")) {
+        values.add(call(mapping, "getValue"));
+      } else if (bound.hasAdditionalParameter(path)) {
+        values.add(bound.getAdditionalParameter(path));
+      } else {
+        values.add(whole ? parameter : root.getValue(path));
+      }
+    }
+    return bound;
+  }
+
+  private static Object call(ParameterMapping mapping, String method) {
+    try {
+      return ParameterMapping.class.getMethod(method).invoke(mapping);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("ParameterMapping." + method, e);
+    }
+  }
+}

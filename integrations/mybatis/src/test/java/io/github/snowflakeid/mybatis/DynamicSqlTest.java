@@ -1,0 +1,104 @@
+package io.github.snowflakeid.mybatis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.snowflakeid.SnowflakeId;
+import java.util.List;
+import org.apache.ibatis.annotations.InsertProvider;
+import org.apache.ibatis.annotations.Options;
+import org.apache.ibatis.session.SqlSession;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.mybatis.dynamic.sql.SqlBuilder;
+import org.mybatis.dynamic.sql.SqlColumn;
+import org.mybatis.dynamic.sql.SqlTable;
+import org.mybatis.dynamic.sql.insert.render.InsertStatementProvider;
+import org.mybatis.dynamic.sql.insert.render.MultiRowInsertStatementProvider;
+import org.mybatis.dynamic.sql.render.RenderingStrategies;
+import org.mybatis.dynamic.sql.util.SqlProviderAdapter;
+
+/** MyBatis Dynamic SQL chooses its columns before MyBatis sees the row. */
+final class DynamicSqlTest {
+  static class Row {
+    @SnowflakeId(deferred = true)
+    Long id;
+
+    String name = "a";
+  }
+
+  interface Rows {
+    @InsertProvider(type = SqlProviderAdapter.class, method = "insert")
+    void insert(InsertStatementProvider<Row> statement);
+
+    @InsertProvider(type = SqlProviderAdapter.class, method = "insert")
+    @Options(useGeneratedKeys = true, keyProperty = "row.id")
+    void insertAndReadKey(InsertStatementProvider<Row> statement);
+
+    @InsertProvider(type = SqlProviderAdapter.class, method = "insertMultiple")
+    void insertMultiple(MultiRowInsertStatementProvider<Row> statement);
+  }
+
+  private static final SqlTable TABLE = SqlTable.of("counted");
+  private static final SqlColumn<Long> ID = TABLE.column("id");
+  private static final SqlColumn<String> NAME = TABLE.column("name");
+
+  private final Database db = new Database();
+  private SqlSession session;
+  private Rows rows;
+
+  @BeforeEach
+  void start() {
+    db.execute("create table counted(id bigint auto_increment primary key, name varchar)");
+    db.execute("alter table counted alter id restart with 1000000000");
+    session = db.open(Rows.class);
+    rows = session.getMapper(Rows.class);
+  }
+
+  @AfterEach
+  void stop() {
+    session.close();
+  }
+
+  @Test
+  void aSelectiveInsertLeavesNoKeyThatTheRowLacks() {
+    Row row = new Row();
+    Row told = new Row();
+    rows.insert(selective(row));
+    rows.insertAndReadKey(selective(told));
+    assertThat(row.id).isNull();
+    assertThat(db.column("select id from counted")).containsExactly(1_000_000_000L, told.id);
+  }
+
+  @Test
+  void aMappedKeyIsFilled() {
+    List<Row> all = List.of(new Row(), new Row(), new Row());
+    rows.insert(
+        SqlBuilder.insert(all.get(0))
+            .into(TABLE)
+            .map(ID)
+            .toProperty("id")
+            .build()
+            .render(RenderingStrategies.MYBATIS3));
+    rows.insertMultiple(
+        SqlBuilder.insertMultiple(all.subList(1, 3))
+            .into(TABLE)
+            .map(ID)
+            .toProperty("id")
+            .build()
+            .render(RenderingStrategies.MYBATIS3));
+    assertThat(db.column("select id from counted where id < 1000000000"))
+        .containsExactly(all.get(0).id, all.get(1).id, all.get(2).id);
+  }
+
+  private static InsertStatementProvider<Row> selective(Row row) {
+    return SqlBuilder.insert(row)
+        .into(TABLE)
+        .map(ID)
+        .toPropertyWhenPresent("id", () -> row.id)
+        .map(NAME)
+        .toProperty("name")
+        .build()
+        .render(RenderingStrategies.MYBATIS3);
+  }
+}

@@ -1,0 +1,261 @@
+package io.github.snowflakeid.mybatis;
+
+import static io.github.snowflakeid.mybatis.Database.idsUsedBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.snowflakeid.SnowflakeId;
+import io.github.snowflakeid.testing.Logs;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.ibatis.annotations.Insert;
+import org.apache.ibatis.annotations.Param;
+import org.apache.ibatis.session.SqlSession;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** An insert fills the rows that it writes, and nothing else. */
+final class WrittenRowsTest {
+  static class Item {
+    @SnowflakeId(deferred = true)
+    Long id;
+
+    @SnowflakeId(deferred = true)
+    String code;
+
+    String name = "a";
+    Item owner;
+    List<Item> parts = List.of();
+
+    Long getKey() {
+      return id;
+    }
+  }
+
+  /** An entity whose key is not ours. */
+  static class Foreign {
+    long id = -1;
+    Item owner = new Item();
+  }
+
+  static class Holder {
+    Iterable<Item> rows;
+  }
+
+  record Paid(
+      @SnowflakeId(deferred = true) Long id,
+      @SnowflakeId(deferred = true) String code,
+      String name) {}
+
+  /** Writes an object's IDs as a JSON handler would: without MyBatis reading its properties. */
+  public static final class AsText extends WriteOnlyHandler<Item> {
+    @Override
+    Object column(Item item) {
+      return item.id + " " + item.code;
+    }
+  }
+
+  interface Items {
+    String EACH = "<foreach item='row' separator=',' collection=";
+    String ROWS = "<script>insert into item(id, name) values " + EACH;
+    String END = ">(#{row.id}, #{row.name})</foreach></script>";
+
+    @Insert("insert into item(id, parent) values (#{id}, #{owner.id})")
+    void withReference(Object row);
+
+    @Insert(
+        "<script>insert into item(id, parent) values "
+            + EACH
+            + "'list'>(#{row.id}, #{row.owner.id})</foreach></script>")
+    void withReferences(@Param("list") List<Item> rows);
+
+    @Insert(
+        "<script>insert into item(id, parent, name) values (#{id}, null, #{name}), "
+            + EACH
+            + "'parts'>(#{row.id}, #{id}, #{row.name})</foreach></script>")
+    void withParts(Item row);
+
+    @Insert(
+        "<script>insert into item(id) values " + EACH + "'parts'>(#{row.key})</foreach></script>")
+    void partsByGetter(Item row);
+
+    @Insert(
+        "insert into item(id, name) values (#{id}, #{owner,typeHandler=io.github.snowflakeid.mybatis.WrittenRowsTest$AsText})")
+    void withDocument(Item row);
+
+    @Insert(ROWS + "'rows'" + END)
+    void rows(@Param("rows") Iterable<?> rows);
+
+    @Insert(ROWS + "'rows'" + END)
+    void holder(Holder holder);
+
+    @Insert(
+        "<script>insert into item(id, code) values "
+            + EACH
+            + "'rows'>(<if test='row.id != null'>#{row.id}</if>, null)</foreach></script>")
+    void selective(@Param("rows") List<?> rows);
+
+    @Insert("insert into item(id) values (#{key})")
+    void byGetter(Item row);
+
+    @Insert("<script><bind name='k' value='row.id'/>insert into item(id) values (#{k})</script>")
+    void byBind(@Param("row") Item row);
+
+    @Insert(
+        "<script><bind name='k' value='id.toString()'/>insert into item(id) values (#{k})</script>")
+    void byCall(Item row);
+
+    @Insert("insert into item(id) values (${row.id})")
+    void inlined(@Param("row") Item row);
+
+    @Insert("insert into item(id, name) values (-5, #{name})")
+    void withoutKey(Item row);
+
+    @Insert(
+        "<script>insert into item(id, name) /* values ( */ select #{copy.id}, name from item where name = #{probe.name}"
+            + "<if test='probe.id != null'> and id = #{probe.id}</if></script>")
+    int copy(@Param("copy") Item copy, @Param("probe") Item probe);
+
+    @Insert(
+        "<script>insert into item(id, name) select -id, name from item where name = #{name}"
+            + "<if test='id != null'> and id = #{id}</if></script>")
+    int copyLike(Item probe);
+
+    @Insert(
+        "<script>insert into item(id, name) values (<if test='id != null'>#{id}</if>, (select max(name) from item))</script>")
+    void withSubquery(Item row);
+  }
+
+  private final Database db = new Database();
+  private SqlSession session;
+  private Items items;
+
+  @BeforeEach
+  void start() {
+    session = db.open(Items.class);
+    items = session.getMapper(Items.class);
+  }
+
+  @AfterEach
+  void stop() {
+    session.close();
+  }
+
+  @Test
+  void aReferenceAndUnwrittenPartsStayEmptyAndUseNoId() {
+    Item item = new Item();
+    item.code = "set";
+    item.owner = new Item();
+    item.parts = List.of(new Item());
+    assertThat(idsUsedBy(() -> items.withReference(item))).isOne();
+    assertThat(db.column("select id from item where parent is null")).containsExactly(item.id);
+    assertEmpty(item.owner, item.parts.get(0));
+  }
+
+  @Test
+  void referencesOfABatchAndOfAForeignEntityStayEmpty() {
+    Item item = new Item();
+    item.owner = new Item();
+    Foreign foreign = new Foreign();
+    items.withReferences(List.of(item));
+    items.withReference(foreign);
+    assertThat(db.column("select id from item where parent is null"))
+        .containsExactlyInAnyOrder(item.id, -1L);
+    assertEmpty(item.owner, foreign.owner);
+  }
+
+  @Test
+  void nestedRowsGetTheIdsThatAreWritten() {
+    Item item = new Item();
+    item.parts = List.of(new Item(), new Item());
+    items.withParts(item);
+    assertThat(db.column("select id from item where parent = " + item.id))
+        .containsExactly(item.parts.get(0).id, item.parts.get(1).id);
+    assertThat(new Object[] {item.code, item.parts.get(0).code}).containsOnlyNulls();
+  }
+
+  @Test
+  void aNestedRowIsFilledBehindAGetterOfAnotherName() {
+    Item item = new Item();
+    item.parts = List.of(new Item());
+    items.partsByGetter(item);
+    assertThat(db.column("select id from item")).containsExactly(item.parts.get(0).id);
+  }
+
+  @Test
+  void anObjectThatATypeHandlerWritesWholeIsFilled() {
+    Item item = new Item();
+    item.owner = new Item();
+    items.withDocument(item);
+    assertThat(db.column("select name from item where name not like '%null%'"))
+        .containsExactly(item.owner.id + " " + item.owner.code);
+  }
+
+  @Test
+  void everyKindOfIterableIsFilled() {
+    List<Item> kept = List.of(new Item(), new Item());
+    Iterator<Item> once = List.of(new Item()).iterator();
+    List<Paid> records = List.of(new Paid(null, null, "a"));
+    Holder holder = new Holder();
+    holder.rows = List.of(new Item())::iterator;
+    items.rows((Iterable<Item>) kept::iterator);
+    items.rows((Iterable<Item>) () -> once);
+    items.rows((Iterable<Item>) () -> Stream.generate(Item::new).limit(1).iterator());
+    items.rows((Iterable<Paid>) records::iterator);
+    items.holder(holder);
+    assertThat(db.column("select id from item"))
+        .hasSize(6)
+        .contains(kept.get(0).id, kept.get(1).id);
+  }
+
+  @Test
+  void aSelectiveInsertKeepsOnlyTheIdsThatItWrites() {
+    Item item = new Item();
+    items.selective(List.of(item, new Paid(null, null, "a")));
+    assertThat(db.column("select id from item")).hasSize(2).contains(item.id);
+    assertThat(item.code).isNull();
+  }
+
+  @Test
+  void anIdThatIsWrittenByAnotherRouteIsKept() {
+    List<Consumer<Item>> routes =
+        List.of(items::byGetter, items::byBind, items::byCall, items::inlined, items::withSubquery);
+    for (Consumer<Item> route : routes) {
+      Item item = new Item();
+      route.accept(item);
+      assertThat(db.column("select id from item")).contains(item.id);
+    }
+  }
+
+  @Test
+  void aStatementThatWritesNoIdLeavesNoneAndWarnsOnce() {
+    Item item = new Item();
+    try (Logs logs = new Logs()) {
+      items.withoutKey(item);
+      db.execute("delete from item");
+      items.withoutKey(item);
+      assertThat(logs.containing("does not write"))
+          .singleElement()
+          .asString()
+          .contains("Items.withoutKey does not write", "$Item.id");
+    }
+    assertEmpty(item);
+  }
+
+  @Test
+  void anInsertFromASelectFillsItsRowAndNotItsProbe() {
+    db.execute("insert into item(id, name) values (-1000000, 'a')");
+    Item copy = new Item();
+    Item probe = new Item();
+    assertThat(items.copy(copy, probe)).isOne();
+    assertThat(db.column("select id from item where id > 0")).containsExactly(copy.id);
+    assertThat(items.copyLike(probe)).isEqualTo(2);
+    assertEmpty(probe);
+  }
+
+  private static void assertEmpty(Item... untouched) {
+    assertThat(untouched).allMatch(item -> item.id == null && item.code == null);
+  }
+}
