@@ -1,0 +1,105 @@
+package io.github.snowflakeid;
+
+import io.github.snowflakeid.internal.generator.FormattedIds;
+import io.github.snowflakeid.internal.text.IdPattern;
+import java.util.UUID;
+
+/**
+ * Writes, reads and draws IDs in the patterns that a {@link SnowflakeId}'s {@code format} takes.
+ * Instances are thread-safe: make one and keep it.
+ *
+ * <pre>
+ * IdFormat numbers = IdFormat.of("ORD-{date:yyyyMMdd}-{serial:6}");
+ * String number = numbers.next("orders");   // ORD-20261226-000123
+ * long serial = numbers.parse(number);      // 123
+ * </pre>
+ *
+ * <p>A pattern has at most 256 characters. It is literal text, in which a brace is written twice,
+ * with exactly one of these:
+ *
+ * <ul>
+ *   <li><code>{id}</code> or <code>{id:N}</code>: the ID in decimal, padded to N digits and never
+ *       cut.
+ *   <li><code>{base32}</code>: 13 characters, the same as TSID's.
+ *   <li><code>{base62}</code>: 11 letters and digits, which sort as the IDs do.
+ *   <li><code>{typeid}</code>: a version 7 UUID as the 26 characters of a TypeID.
+ *   <li><code>{serial}</code> or <code>{serial:N}</code>: a count from 1 that starts again whenever
+ *       the text around it changes.
+ * </ul>
+ *
+ * <p>Any number of <code>{date:PATTERN}</code> show the present time, as {@link
+ * java.time.format.DateTimeFormatter} does in the root locale, in the generator's {@code zone}.
+ */
+public final class IdFormat {
+  private final IdPattern pattern;
+
+  private IdFormat(IdPattern pattern) {
+    this.pattern = pattern;
+  }
+
+  /**
+   * Parses a pattern.
+   *
+   * @throws SnowflakeIdException with the position of the fault, and its fix
+   */
+  public static IdFormat of(String pattern) {
+    return new IdFormat(IdPattern.parse(pattern));
+  }
+
+  /** Draws a new ID or serial number from the default generator. */
+  public String next() {
+    return next("");
+  }
+
+  /**
+   * Draws what a field with this generator's name and this format would get.
+   *
+   * @throws SnowflakeIdException if a setting is wrong, or as {@link IdGenerator#next} does
+   */
+  public String next(String generator) {
+    return FormattedIds.next(generator, pattern);
+  }
+
+  /**
+   * Writes a number. A date shows the present, not the time at which the ID was drawn.
+   *
+   * @throws SnowflakeIdException if the pattern holds a UUID, or would show a negative decimal
+   */
+  public String format(long id) {
+    return pattern.format(FormattedIds.presentFrame("", pattern), id);
+  }
+
+  /**
+   * Writes a UUID of any version.
+   *
+   * @throws SnowflakeIdException if the pattern has no <code>{typeid}</code>
+   */
+  public String format(UUID id) {
+    return pattern.format(FormattedIds.presentFrame("", pattern), id);
+  }
+
+  /**
+   * Returns the number in a text. White space around the text is dropped, and <code>{base32}</code>
+   * may be in either letter case.
+   *
+   * @throws SnowflakeIdException with the cause, if the text is not in this format
+   */
+  public long parse(String text) {
+    return pattern.read(text);
+  }
+
+  /**
+   * Returns the UUID in a text. A TypeID has one spelling: lower case, with no space around it.
+   *
+   * @throws SnowflakeIdException with the cause, if the text is not in this format
+   */
+  public UUID parseUuid(String text) {
+    return pattern.readUuid(text);
+  }
+
+  /** Returns the pattern. */
+  @Override
+  public String toString() {
+    return pattern.toString();
+  }
+}
