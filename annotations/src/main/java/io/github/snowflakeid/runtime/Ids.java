@@ -1,5 +1,7 @@
 package io.github.snowflakeid.runtime;
 
+import static io.github.snowflakeid.internal.entity.IdType.isSetValue;
+
 import io.github.snowflakeid.internal.entity.Suspension;
 import io.github.snowflakeid.internal.generator.Generators;
 import io.github.snowflakeid.internal.generator.UuidGenerator;
@@ -7,8 +9,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What woven constructors, generated helpers and the ORM integrations call. Applications use {@link
- * io.github.snowflakeid.SnowflakeIds}.
+ * What woven constructors and generated helpers call for a field of a plain type. Applications use
+ * {@link io.github.snowflakeid.SnowflakeIds}.
  *
  * <p>Each method takes a field's value and its generator's name, and returns a set value as it is.
  * For an unset one {@code orNext} returns a new ID. So does {@code fill}, which constructors call,
@@ -24,11 +26,11 @@ public final class Ids {
   }
 
   public static @Nullable Long fill(@Nullable Long value, String generator) {
-    return isSet(value) || Suspension.isActive() ? value : orNext(value, generator);
+    return isSetValue(value) || Suspension.isActive() ? value : orNext(value, generator);
   }
 
   public static @Nullable String fill(@Nullable String value, String generator) {
-    return isSet(value) || Suspension.isActive() ? value : orNext(value, generator);
+    return isSetValue(value) || Suspension.isActive() ? value : orNext(value, generator);
   }
 
   public static @Nullable UUID fill(@Nullable UUID value, String generator) {
@@ -41,12 +43,12 @@ public final class Ids {
 
   public static @Nullable Long fill(
       @Nullable Long value, @Nullable Long present, String generator) {
-    return isSet(value) || Suspension.isActive() ? value : orNext(present, generator);
+    return isSetValue(value) || Suspension.isActive() ? value : orNext(present, generator);
   }
 
   public static @Nullable String fill(
       @Nullable String value, @Nullable String present, String generator) {
-    return isSet(value) || Suspension.isActive() ? value : orNext(present, generator);
+    return isSetValue(value) || Suspension.isActive() ? value : orNext(present, generator);
   }
 
   public static @Nullable UUID fill(
@@ -55,30 +57,18 @@ public final class Ids {
   }
 
   public static long orNext(long value, String generator) {
-    return value != 0 ? value : next(generator);
+    return value != 0 ? value : Generators.next(generator);
   }
 
   public static Long orNext(@Nullable Long value, String generator) {
-    return value != null && isSet(value) ? value : Long.valueOf(next(generator));
+    return value != null && isSetValue(value) ? value : Long.valueOf(Generators.next(generator));
   }
 
   public static String orNext(@Nullable String value, String generator) {
-    return value != null && isSet(value) ? value : Long.toString(next(generator));
+    return value != null && isSetValue(value) ? value : Long.toString(Generators.next(generator));
   }
 
   public static UUID orNext(@Nullable UUID value, String generator) {
     return value != null ? value : UuidGenerator.SHARED.next();
-  }
-
-  private static boolean isSet(@Nullable Long value) {
-    return value != null && value != 0;
-  }
-
-  private static boolean isSet(@Nullable String value) {
-    return value != null && !value.isEmpty();
-  }
-
-  private static long next(String generator) {
-    return Generators.get(generator).next();
   }
 }

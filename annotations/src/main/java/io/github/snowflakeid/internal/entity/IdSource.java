@@ -43,7 +43,7 @@ public record IdSource(IdType type, String generator) {
     if (type.valueType() == UUID.class) {
       return type.wrap(UuidGenerator.SHARED.next());
     }
-    long id = Generators.get(generator).next();
+    long id = Generators.next(generator);
     return type.wrap(type.valueType() == String.class ? Long.toString(id) : (Object) id);
   }
 
@@ -55,7 +55,7 @@ public record IdSource(IdType type, String generator) {
   /** Makes the first reservation, if these IDs need a store. */
   public void verify() {
     if (type.valueType() != UUID.class) {
-      Generators.get(generator).verify();
+      Generators.current().verify(generator);
     }
   }
 }

@@ -13,6 +13,11 @@ public final class Suspension {
   // and no other write matters to it.
   private static boolean everUsed;
 
+  /** What {@link #call} runs. */
+  public interface Action<T extends @Nullable Object, E extends Exception> {
+    T run() throws E;
+  }
+
   private Suspension() {}
 
   public static boolean isActive() {
@@ -20,13 +25,19 @@ public final class Suspension {
   }
 
   public static <T extends @Nullable Object> T during(Supplier<T> action) {
+    return call(action::get);
+  }
+
+  /** As {@link #during}, for an action with a checked exception. */
+  public static <T extends @Nullable Object, E extends Exception> T call(Action<T, E> action)
+      throws E {
     if (!everUsed) {
       everUsed = true;
     }
     Boolean before = ACTIVE.get();
     ACTIVE.set(true);
     try {
-      return action.get();
+      return action.run();
     } finally {
       ACTIVE.set(before);
     }

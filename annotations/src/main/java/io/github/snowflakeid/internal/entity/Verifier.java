@@ -9,7 +9,7 @@ public final class Verifier {
 
   public static void verify(Class<?>... entities) {
     if (entities.length == 0) {
-      Generators.getDefault().verify();
+      Generators.current().verify("");
     }
     // Weaving comes first: a forgotten flag should not wait for a store's timeout.
     for (Class<?> entity : entities) {
