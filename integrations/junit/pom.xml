@@ -11,4 +11,30 @@
 
   <artifactId>snowflakeid-junit</artifactId>
   <description>The agent and predictable IDs in JUnit tests</description>
+
+  <properties>
+    <module.name>io.github.snowflakeid.junit</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-agent</artifactId>
+    </dependency>
+    <!-- Provided: the application chooses its JUnit. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>

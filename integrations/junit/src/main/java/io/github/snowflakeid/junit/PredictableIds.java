@@ -1,0 +1,24 @@
+package io.github.snowflakeid.junit;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Inherited;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/**
+ * Gives each test IDs and serial numbers that count from 1, with no store, also when tests run in
+ * parallel. All generator names share the test's one count.
+ *
+ * <p>The count runs through the test instance's field initializers, {@code @BeforeEach}, the test
+ * and {@code @AfterEach}. Threads that the test starts, and code that tests share, such as
+ * {@code @BeforeAll}, draw ordinary IDs. UUIDs stay random.
+ */
+@Documented
+@Inherited
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.TYPE, ElementType.METHOD})
+@ExtendWith(PredictableIdsExtension.class)
+public @interface PredictableIds {}

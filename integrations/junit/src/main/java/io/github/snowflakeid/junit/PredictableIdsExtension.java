@@ -1,0 +1,116 @@
+package io.github.snowflakeid.junit;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.SnowflakeIds;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.InvocationInterceptor;
+import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+
+/**
+ * Runs each step of a test inside {@link SnowflakeIds#using}, on the test's own generator. It wraps
+ * the steps one by one because a timeout may move each to another thread.
+ */
+final class PredictableIdsExtension implements InvocationInterceptor {
+  private static final Namespace GENERATORS = Namespace.create(PredictableIdsExtension.class);
+
+  @Override
+  public ExtensionContextScope getTestInstantiationExtensionContextScope(ExtensionContext root) {
+    return ExtensionContextScope.TEST_METHOD;
+  }
+
+  @Override
+  public <T> T interceptTestClassConstructor(
+      Invocation<T> step, ReflectiveInvocationContext<Constructor<T>> call, ExtensionContext test)
+      throws Throwable {
+    // The IDs in an instance that several tests share must not clash with any test's own.
+    return test.getTestMethod().isPresent() ? counting(step, test) : step.proceed();
+  }
+
+  @Override
+  public void interceptBeforeEachMethod(
+      Invocation<@Nullable Void> step,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext test)
+      throws Throwable {
+    counting(step, test);
+  }
+
+  @Override
+  public void interceptTestMethod(
+      Invocation<@Nullable Void> step,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext test)
+      throws Throwable {
+    counting(step, test);
+  }
+
+  @Override
+  public void interceptTestTemplateMethod(
+      Invocation<@Nullable Void> step,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext test)
+      throws Throwable {
+    counting(step, test);
+  }
+
+  @Override
+  public void interceptAfterEachMethod(
+      Invocation<@Nullable Void> step,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext test)
+      throws Throwable {
+    counting(step, test);
+  }
+
+  @Override
+  public <T extends @Nullable Object> T interceptTestFactoryMethod(
+      Invocation<T> step, ReflectiveInvocationContext<Method> call, ExtensionContext test)
+      throws Throwable {
+    return counting(step, test);
+  }
+
+  @Override
+  public void interceptDynamicTest(
+      Invocation<@Nullable Void> step, DynamicTestInvocationContext call, ExtensionContext test)
+      throws Throwable {
+    counting(step, test);
+  }
+
+  private static <T extends @Nullable Object> T counting(Invocation<T> step, ExtensionContext test)
+      throws Throwable {
+    return SnowflakeIds.using(generatorOf(test), () -> proceed(step));
+  }
+
+  /** JUnit closes the generator when the test ends. */
+  private static IdGenerator generatorOf(ExtensionContext test) {
+    ExtensionContext.Store store = test.getStore(GENERATORS);
+    IdGenerator generator = store.get(test.getUniqueId(), IdGenerator.class);
+    if (generator == null) {
+      generator =
+          IdGenerator.builder()
+              .strategy("segment")
+              .store("memory")
+              .namespace(UUID.randomUUID().toString())
+              .build();
+      store.put(test.getUniqueId(), generator);
+    }
+    return generator;
+  }
+
+  /** Lets a test's checked exception pass through a {@code Supplier} as it is. */
+  @SuppressWarnings("unchecked")
+  private static <T extends @Nullable Object, E extends Throwable> T proceed(Invocation<T> step)
+      throws E {
+    try {
+      return step.proceed();
+    } catch (Throwable e) {
+      throw (E) e;
+    }
+  }
+}
