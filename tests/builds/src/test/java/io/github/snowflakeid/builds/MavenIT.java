@@ -1,0 +1,118 @@
+package io.github.snowflakeid.builds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.snowflakeid.rigs.Child;
+import io.github.snowflakeid.rigs.Jvm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One real Maven build, with a module for each of the manual's snippets as it stands. */
+class MavenIT {
+  /** What a project has before it meets this library: JUnit, and plugins that can run it. */
+  private static final String PARENT =
+      """
+      <project>
+        <modelVersion>4.0.0</modelVersion>
+        <groupId>shop</groupId><artifactId>parent</artifactId><version>1</version>
+        <packaging>pom</packaging>
+        <modules><module>agent</module><module>javac</module><module>bom</module></modules>
+        <properties>
+          <maven.compiler.release>17</maven.compiler.release>
+          <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+        </properties>
+        <dependencies><dependency>
+          <groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId>
+          <version>%s</version><scope>test</scope>
+        </dependency></dependencies>
+        <build><pluginManagement><plugins>%s</plugins></pluginManagement></build>
+      </project>
+      """;
+
+  private static final String MODULE =
+      """
+      <project>
+        <modelVersion>4.0.0</modelVersion>
+        <parent><groupId>shop</groupId><artifactId>parent</artifactId><version>1</version></parent>
+        <artifactId>%s</artifactId>
+        %s
+      </project>
+      """;
+
+  @TempDir static Path folder;
+  @AutoClose private static LocalRepository repository;
+  private static Shop withAgent;
+  private static Shop withJavac;
+  private static Shop withBom;
+
+  @BeforeAll
+  static void build() throws IOException {
+    repository = new LocalRepository(folder.resolve("repository"));
+    StringBuilder plugins = new StringBuilder();
+    for (String name : List.of("resources", "compiler", "surefire", "jar")) {
+      String plugin = "maven-" + name + "-plugin";
+      plugins.append(
+          "<plugin><artifactId>%s</artifactId><version>%s</version></plugin>"
+              .formatted(plugin, Checkout.versionOf(plugin)));
+    }
+    Files.writeString(
+        folder.resolve("pom.xml"), PARENT.formatted(Checkout.versionOf("junit-bom"), plugins));
+    withAgent = module("agent", readme("snowflakeid-junit"));
+    withJavac = module("javac", readme("snowflakeid-javac"));
+    withBom =
+        module(
+            "bom",
+            Checkout.snippet("docs/setup.md", "xml", "snowflakeid-bom")
+                + readme("snowflakeid-javac")
+                    .replace("<version>" + Checkout.VERSION + "</version>", ""));
+    Child.start(
+            folder,
+            Map.of(
+                "JAVA_HOME", System.getProperty("java.home"),
+                "MAVEN_OPTS", Jvm.QUICK_START,
+                "XDG_STATE_HOME", folder.resolve("state").toString()),
+            List.of(
+                Path.of(System.getProperty("maven.home"), "bin", "mvn").toString(),
+                "-B",
+                repository.option(),
+                "-DargLine=" + Jvm.QUICK_START,
+                "package"))
+        .succeeded();
+  }
+
+  @Test
+  void agentSnippetGivesIdsInTestsInMainAndInTheJar() {
+    withAgent.assertTestPassed("target/surefire-reports");
+    withAgent.assertMainGetsIds(withAgent.java().agent(), "target/classes");
+    withAgent.assertMainGetsIds(withAgent.java().agent(), "target/agent-1.jar");
+  }
+
+  @Test
+  void javacSnippetGivesIdsInTestsInMainAndInTheJarWithNoFlag() {
+    withJavac.assertTestPassed("target/surefire-reports");
+    withJavac.assertMainGetsIds(withJavac.java(), "target/classes");
+    withJavac.assertMainGetsIds(withJavac.java(), "target/javac-1.jar");
+  }
+
+  @Test
+  void bomGivesTheVersionsOfDependenciesAndOfTheProcessorPath() {
+    withBom.assertTestPassed("target/surefire-reports");
+  }
+
+  private static String readme(String artifact) throws IOException {
+    String snippet = Checkout.snippet("README.md", "xml", artifact);
+    assertThat(snippet.lines()).hasSizeLessThanOrEqualTo(15);
+    return snippet;
+  }
+
+  private static Shop module(String name, String snippet) throws IOException {
+    return Shop.copyTo(folder.resolve(name)).write("pom.xml", MODULE.formatted(name, snippet));
+  }
+}

@@ -1,0 +1,7 @@
+package shop;
+
+import io.github.snowflakeid.SnowflakeId;
+
+class Order {
+  @SnowflakeId long id;
+}
