@@ -74,7 +74,7 @@ final class WeavingListener implements TaskListener {
         if (element != null && IdFields.isIdField(element)) {
           note(new Declaration(element, tree, path.getCompilationUnit()));
         }
-        return super.visitVariable(tree, unused);
+        return super.visitVariable(tree, null);
       }
     }.scan(path, null);
   }

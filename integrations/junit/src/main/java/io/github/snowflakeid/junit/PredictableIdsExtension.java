@@ -34,36 +34,28 @@ final class PredictableIdsExtension implements InvocationInterceptor {
 
   @Override
   public void interceptBeforeEachMethod(
-      Invocation<@Nullable Void> step,
-      ReflectiveInvocationContext<Method> call,
-      ExtensionContext test)
+      Invocation<Void> step, ReflectiveInvocationContext<Method> call, ExtensionContext test)
       throws Throwable {
     counting(step, test);
   }
 
   @Override
   public void interceptTestMethod(
-      Invocation<@Nullable Void> step,
-      ReflectiveInvocationContext<Method> call,
-      ExtensionContext test)
+      Invocation<Void> step, ReflectiveInvocationContext<Method> call, ExtensionContext test)
       throws Throwable {
     counting(step, test);
   }
 
   @Override
   public void interceptTestTemplateMethod(
-      Invocation<@Nullable Void> step,
-      ReflectiveInvocationContext<Method> call,
-      ExtensionContext test)
+      Invocation<Void> step, ReflectiveInvocationContext<Method> call, ExtensionContext test)
       throws Throwable {
     counting(step, test);
   }
 
   @Override
   public void interceptAfterEachMethod(
-      Invocation<@Nullable Void> step,
-      ReflectiveInvocationContext<Method> call,
-      ExtensionContext test)
+      Invocation<Void> step, ReflectiveInvocationContext<Method> call, ExtensionContext test)
       throws Throwable {
     counting(step, test);
   }
@@ -77,7 +69,7 @@ final class PredictableIdsExtension implements InvocationInterceptor {
 
   @Override
   public void interceptDynamicTest(
-      Invocation<@Nullable Void> step, DynamicTestInvocationContext call, ExtensionContext test)
+      Invocation<Void> step, DynamicTestInvocationContext call, ExtensionContext test)
       throws Throwable {
     counting(step, test);
   }
