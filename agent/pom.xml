@@ -12,6 +12,9 @@
   <description>Weaves ID assignment into constructors</description>
 
   <properties>
+    <module.name>io.github.snowflakeid.agent</module.name>
+    <!-- Or a second build would shade the shaded jar. -->
+    <maven.jar.forceCreation>true</maven.jar.forceCreation>
     <!-- Byte Buddy's classes name annotations that it does not ship. -->
     <lint.categories>all,-processing,-classfile</lint.categories>
   </properties>
@@ -54,8 +57,6 @@
           <execution>
             <id>default-jar</id>
             <configuration>
-              <!-- Or a second build would shade the shaded jar. -->
-              <forceCreation>true</forceCreation>
               <excludes>
                 <exclude>**/SnowflakeIdPlugin*</exclude>
                 <exclude>META-INF/net.bytebuddy/**</exclude>
@@ -64,7 +65,6 @@
                 <manifestEntries>
                   <Premain-Class>io.github.snowflakeid.agent.SnowflakeIdAgent</Premain-Class>
                   <Can-Retransform-Classes>true</Can-Retransform-Classes>
-                  <Automatic-Module-Name>io.github.snowflakeid.agent</Automatic-Module-Name>
                 </manifestEntries>
               </archive>
             </configuration>

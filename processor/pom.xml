@@ -13,7 +13,10 @@
 
   <properties>
     <auto-service.version>1.1.1</auto-service.version>
-    <spring-data.version>4.2.0</spring-data.version>
+    <module.name>io.github.snowflakeid.processor</module.name>
+    <!-- Or a second build would shade the shaded jar. -->
+    <maven.jar.forceCreation>true</maven.jar.forceCreation>
+    <argLine>${test.jvm} ${test.counting}</argLine>
   </properties>
 
   <dependencies>
@@ -28,10 +31,10 @@
       <version>${auto-service.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- The jar holds a copy of the rules for names, formats and prefixes, and so stands alone. -->
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-annotations</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
@@ -47,7 +50,6 @@
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-agent</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -59,7 +61,6 @@
     <dependency>
       <groupId>org.projectlombok</groupId>
       <artifactId>lombok</artifactId>
-      <version>${lombok.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -115,24 +116,6 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <!-- Each generator counts 1, 2, 3, so a test sees how many IDs were used. -->
-          <systemPropertyVariables>
-            <snowflakeid.store>memory</snowflakeid.store>
-            <snowflakeid.strategy>segment</snowflakeid.strategy>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- Or a second build would shade the shaded jar. -->
-          <forceCreation>true</forceCreation>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
@@ -145,6 +128,14 @@
                   <pattern>com.palantir.javapoet</pattern>
                   <shadedPattern>io.github.snowflakeid.processor.javapoet</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>io.github.snowflakeid.internal</pattern>
+                  <shadedPattern>io.github.snowflakeid.processor.core</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.github.snowflakeid.SnowflakeIdException</pattern>
+                  <shadedPattern>io.github.snowflakeid.processor.core.SnowflakeIdException</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -152,6 +143,17 @@
                   <includes>
                     <include>com/**</include>
                   </includes>
+                </filter>
+                <filter>
+                  <artifact>io.github.snowflakeid:snowflakeid-annotations</artifact>
+                  <includes>
+                    <include>**/SnowflakeIdException.class</include>
+                    <include>**/internal/base/Text.class</include>
+                    <include>**/internal/text/*.class</include>
+                  </includes>
+                  <excludes>
+                    <exclude>**/Keyring*</exclude>
+                  </excludes>
                 </filter>
               </filters>
             </configuration>

@@ -4,33 +4,21 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>io.github.snowflakeid</groupId>
-    <artifactId>snowflakeid-parent</artifactId>
+    <artifactId>snowflakeid-examples</artifactId>
     <version>1.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>snowflakeid-example-helpers</artifactId>
-
-  <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <maven.source.skip>true</maven.source.skip>
-  </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-annotations</artifactId>
     </dependency>
-    <dependency>
-      <groupId>io.github.snowflakeid</groupId>
-      <artifactId>snowflakeid-rigs</artifactId>
-    </dependency>
     <!-- Makes this checkout build the processor first. An application does not need it. -->
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-processor</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -4,18 +4,14 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>io.github.snowflakeid</groupId>
-    <artifactId>snowflakeid-parent</artifactId>
+    <artifactId>snowflakeid-tests</artifactId>
     <version>1.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>snowflakeid-compatibility</artifactId>
   <description>Tests of the shipped jars beside other libraries, languages and agents</description>
 
   <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <maven.source.skip>true</maven.source.skip>
     <jacoco.version>0.8.16</jacoco.version>
     <!-- Several of these libraries name annotations that they do not ship. -->
     <lint.categories>all,-processing,-classfile,-path</lint.categories>
@@ -34,25 +30,28 @@
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-agent</artifactId>
-      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-processor</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>2.23.0</version>
+      <version>${jackson2.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>3.3.0</version>
+      <version>${jackson3.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.projectlombok</groupId>
       <artifactId>lombok</artifactId>
-      <version>${lombok.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -128,7 +127,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 "-javaagent:${project.basedir}/../../agent/target/snowflakeid-agent.jar" -Dsnowflakeid.node=1</argLine>
+          <argLine>${test.jvm} ${test.agent} -Dsnowflakeid.node=1</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -16,9 +16,12 @@ import java.lang.annotation.Target;
  * <ul>
  *   <li>The field is a {@code long}, a {@code Long}, a {@code String} (decimal) or a {@code UUID}
  *       (version 7, which needs no generator).
+ *   <li>Or it is a typed ID: a record or class with one of these as its only field and a
+ *       constructor that takes it, such as {@code record OrderId(long value)}.
  *   <li>It may be private or final, or a record component. It may not be static, or a constant such
  *       as {@code final long id = 0}.
- *   <li>Only an unset value (null, 0 or "") is filled. A set value is never replaced.
+ *   <li>Only an unset value (null, 0 or "", wrapped or not) is filled. A set value is never
+ *       replaced.
  *   <li>Constructors fill it once the class is woven, by {@code -javaagent}, at build time or by
  *       attachment. Without weaving, call the generated helper: {@code OrderIds.assign(order)}.
  * </ul>
@@ -34,6 +37,12 @@ public @interface SnowflakeId {
    * name has 1 to 128 characters, none of them a control character or half a surrogate pair.
    */
   String value() default "";
+
+  /**
+   * The pattern of a {@code String}, or of a typed ID that wraps one, such as {@code
+   * "ORD-{date:yyyyMMdd}-{serial:6}"}; or "" for the plain decimal ID. See {@link IdFormat}.
+   */
+  String format() default "";
 
   /** Whether constructors leave the field unset, for a generated helper or the ORM to fill. */
   boolean deferred() default false;

@@ -38,7 +38,8 @@ class WeavingIT {
   @ValueSource(ints = {17, 25})
   void everyCaseHoldsUnderTheAgent(int jdk) {
     Child cases =
-        runCases(Counting.jvm(folder, jdk).agent(), "(Shape|Typed|Write|Refusal|Loader)Cases");
+        runCases(
+            Counting.jvm(folder, jdk).agent(), "(Shape|Typed|Format|Write|Refusal|Loader)Cases");
 
     assertThat(cases.err())
         .contains("snowflakeid: io.github.snowflakeid.agent.RefusalCases$Constants.ID is static")
@@ -47,7 +48,7 @@ class WeavingIT {
 
   @Test
   void namingTheAgentTwiceIsHarmless() {
-    runCases(Counting.jvm(folder, 17).agent().agent(), "(Shape|Typed|Write)Cases");
+    runCases(Counting.jvm(folder, 17).agent().agent(), "(Shape|Typed|Format|Write)Cases");
   }
 
   @ParameterizedTest

@@ -33,7 +33,7 @@ public final class FillLinker {
     MethodHandle fill;
     try {
       IdSource source =
-          IdSource.of(label, type.returnType(), generator, member -> open(entity, member));
+          IdSource.of(label, type.returnType(), generator, format, member -> open(entity, member));
       fill = bind("fill", IdSource.class, source);
     } catch (SnowflakeIdException e) {
       // Thrown from here, it would reach the application inside a BootstrapMethodError.

@@ -34,7 +34,7 @@ final class HelperFiles {
   }
 
   /** Writes a helper, or returns why it cannot. */
-  Optional<String> write(Helper helper, Predicate<TypeElement> isBeingCompiled) {
+  Optional<String> write(HelperWriter helper, Predicate<TypeElement> isBeingCompiled) {
     String entity = Model.shortName(helper.entity());
     String subject = "The helper for " + entity + " is named " + helper.name().simpleName();
     TypeElement existing = helper.namesake();
@@ -104,13 +104,13 @@ final class HelperFiles {
         .<TypeMirror>map(method -> types.erasure(method.getReturnType()))
         .filter(served -> served.getKind() == TypeKind.DECLARED)
         .map(Model::classOf)
-        .filter(served -> !served.equals(entity) && !IdField.allOf(served).isEmpty())
-        .filter(served -> Helper.nameFor(served).equals(Helper.nameFor(entity)))
+        .filter(served -> !served.equals(entity) && !AnnotatedField.allOf(served).isEmpty())
+        .filter(served -> HelperWriter.nameFor(served).equals(HelperWriter.nameFor(entity)))
         .map(Model::shortName)
         .findFirst();
   }
 
-  private boolean isOnDisk(Helper helper, String source) {
+  private boolean isOnDisk(HelperWriter helper, String source) {
     try {
       return source.contentEquals(
           filer

@@ -83,9 +83,14 @@ final class Model {
   /** Whether nothing that the class's helper depends on is still to be generated. */
   static boolean isResolved(TypeElement type) {
     return lineage(type).stream().noneMatch(c -> c.getSuperclass().getKind() == TypeKind.ERROR)
-        && IdField.allOf(type).stream().allMatch(IdField::isResolved)
+        && AnnotatedField.allOf(type).stream().allMatch(AnnotatedField::isResolved)
         && (type.getKind() != ElementKind.RECORD
             || boundsOf(type).noneMatch(bound -> bound.getKind() == TypeKind.ERROR));
+  }
+
+  /** javac prints a constant that it cannot find as {@code <error>}, and that text in quotes. */
+  static boolean isResolved(AnnotationValue value) {
+    return !value.toString().equals("<error>");
   }
 
   /** Returns each class that the bounds of a class's type parameters mention. */

@@ -12,6 +12,7 @@ import javax.annotation.processing.Processor;
 import javax.annotation.processing.RoundEnvironment;
 import javax.annotation.processing.SupportedAnnotationTypes;
 import javax.lang.model.SourceVersion;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ModuleElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * <p>It looks at every class, since one that inherits its field carries no annotation, and it
  * claims none. A helper is written in the first round that knows its class's superclasses. Faults
  * are reported in the last round: an earlier error would end the rounds and hide the faults of
- * classes that are still to be generated, and by then Lombok has changed the fields' modifiers.
+ * classes that are still to be generated, and by then Lombok has changed the fields' modifiers and
+ * written its constructors.
  */
 @AutoService(Processor.class)
 @SupportedAnnotationTypes("*")
@@ -86,12 +88,12 @@ public final class SnowflakeIdProcessor extends AbstractProcessor {
   }
 
   private void writeHelper(Name name, TypeElement type) {
-    List<IdField> fields = IdField.allOf(type);
-    if (!fields.isEmpty()
-        && Model.isNameable(elements, type, Model.packageOf(type))
-        && fields.stream().allMatch(field -> Errors.of(field).isEmpty())) {
+    List<AnnotatedField> fields = AnnotatedField.allOf(type);
+    if (!fields.isEmpty() && HelperWriter.canServe(elements, type, fields)) {
       files
-          .write(new Helper(elements, sources, type, fields), other -> seen.contains(nameOf(other)))
+          .write(
+              new HelperWriter(elements, sources, type, fields),
+              other -> seen.contains(nameOf(other)))
           .ifPresent(error -> unwritten.put(name, error));
     }
   }
@@ -103,23 +105,24 @@ public final class SnowflakeIdProcessor extends AbstractProcessor {
       if (type == null) {
         continue;
       }
-      for (IdField field : IdField.allOf(type)) {
+      for (AnnotatedField field : AnnotatedField.allOf(type)) {
         boolean own = field.owner().equals(type);
         // A superclass in this compilation gets its own errors; one in a jar has no line to show.
         if (own || !seen.contains(nameOf(field.owner()))) {
-          for (String error : Errors.of(field)) {
-            processingEnv
-                .getMessager()
-                .printMessage(Kind.ERROR, error, own ? field.element() : type);
-          }
+          FieldRules.faultsOf(field).forEach(fault -> error(fault, own ? field.element() : type));
         }
       }
-      String error = unwritten.get(name);
-      if (error != null) {
-        processingEnv.getMessager().printMessage(Kind.ERROR, error, type);
+      PublicIdRules.faultsOf(type).forEach(this::error);
+      String clash = unwritten.get(name);
+      if (clash != null) {
+        error(clash, type);
       }
       warnings.check(type);
     }
+  }
+
+  private void error(String message, Element element) {
+    processingEnv.getMessager().printMessage(Kind.ERROR, message, element);
   }
 
   private Name nameOf(TypeElement type) {

@@ -19,14 +19,14 @@ import javax.lang.model.SourceVersion;
 import javax.lang.model.element.TypeElement;
 
 /**
- * Claims {@code @SnowflakeId}, and nothing else, so that {@code -Xlint:processing} does not warn
- * that no processor did.
+ * Claims our annotations, and nothing else, so that {@code -Xlint:processing} does not warn that no
+ * processor did.
  *
  * <p>javac skips the remaining processors once all annotations are claimed, so this one claims only
  * when it is the last. Within the jar, its name sorts it after {@link SnowflakeIdProcessor}.
  */
 @AutoService(Processor.class)
-@SupportedAnnotationTypes(IdField.ANNOTATION)
+@SupportedAnnotationTypes({AnnotatedField.ANNOTATION, PublicIdRules.ANNOTATION})
 public final class UnclaimedWarningSilencer extends AbstractProcessor {
   /** For the compiler. */
   public UnclaimedWarningSilencer() {}

@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
-import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
@@ -29,36 +28,30 @@ import org.jspecify.annotations.Nullable;
 final class Warnings {
   private static final String MERGE = "snowflakeid:merge";
   private static final String STATIC = "snowflakeid:static";
-  private static final String SPRING_DATA = "org.springframework.data.";
+  private static final String REFERENCE = "snowflakeid:reference";
 
   private final ProcessingEnvironment environment;
   private final Sources sources;
+  private final MergeWarning merge;
 
   Warnings(ProcessingEnvironment environment, Sources sources) {
     this.environment = environment;
     this.sources = sources;
+    this.merge = new MergeWarning(environment);
   }
 
   void check(TypeElement type) {
-    for (IdField field : IdField.allOf(type)) {
-      if (!field.isDeferred() && looksStored(type, field)) {
-        warn(
-            field.owner().equals(type) ? field.element() : type,
-            MERGE,
-            "Spring Data's save() takes a new "
-                + Model.shortName(type)
-                + " for a stored one, and merges or updates instead of inserting, because its"
-                + " constructor sets "
-                + field.label()
-                + ". Use @SnowflakeId(deferred = true), add a @Version Long field, or implement"
-                + " Persistable.");
-      }
+    for (AnnotatedField field : AnnotatedField.allOf(type)) {
+      Element place = field.owner().equals(type) ? field.element() : type;
+      merge.of(type, field).ifPresent(message -> warn(place, MERGE, message));
     }
     if (type.getKind() == ElementKind.ENUM && reachesStore(type)) {
       warnOfStatic(type, "Each constant of " + Model.shortName(type), "Use deferred = true.");
     }
     for (VariableElement field : ElementFilter.fieldsIn(type.getEnclosedElements())) {
-      if (Model.has(field, Modifier.STATIC) && holdsNewEntity(field)) {
+      if (!Model.has(field, Modifier.STATIC)) {
+        checkReference(type, field);
+      } else if (holdsNewEntity(field)) {
         warnOfStatic(
             field,
             Model.shortName(type) + "." + field.getSimpleName(),
@@ -67,48 +60,39 @@ final class Warnings {
     }
   }
 
-  /** Follows Spring Data's isNew: Persistable decides, else a version, else the key. */
-  private boolean looksStored(TypeElement type, IdField field) {
-    if (Model.has(type, Modifier.ABSTRACT) || isPersistable(type)) {
-      return false;
+  /**
+   * A wrapper that fills itself does so for every use, and only its owner's key should be filled.
+   */
+  private void checkReference(TypeElement owner, VariableElement field) {
+    if (field.getSimpleName().contentEquals("id") || MergeWarning.isKey(field)) {
+      return;
     }
-    if (field.isMarked(SPRING_DATA + "annotation.Id")) {
-      return membersMarked(type, SPRING_DATA + "annotation.Version").findAny().isEmpty();
-    }
-    return field.isMarked(jpa("Id"))
-        && Model.annotation(type, jpa("Entity")).isPresent()
-        && !environment
-            .getElementUtils()
-            .getAllTypeElements(SPRING_DATA + "jpa.repository.JpaRepository")
-            .isEmpty()
-        && membersMarked(type, jpa("Version")).allMatch(Warnings::isPrimitive);
-  }
-
-  private boolean isPersistable(TypeElement type) {
-    return type.getQualifiedName().contentEquals(SPRING_DATA + "domain.Persistable")
-        || environment.getTypeUtils().directSupertypes(type.asType()).stream()
-            .anyMatch(s -> s.getKind() == TypeKind.DECLARED && isPersistable(Model.classOf(s)));
-  }
-
-  private static Stream<? extends Element> membersMarked(TypeElement type, String... annotations) {
-    return Model.lineage(type).stream()
-        .flatMap(owner -> owner.getEnclosedElements().stream())
-        .filter(member -> Model.annotation(member, annotations).isPresent());
-  }
-
-  private static boolean isPrimitive(Element member) {
-    return (member instanceof ExecutableElement getter ? getter.getReturnType() : member.asType())
-        .getKind()
-        .isPrimitive();
-  }
-
-  private static String[] jpa(String name) {
-    return new String[] {"jakarta.persistence." + name, "javax.persistence." + name};
+    Model.mentionedIn(field.asType())
+        .filter(type -> type.getKind() == TypeKind.DECLARED)
+        .map(Model::classOf)
+        .filter(type -> ValueType.wrappedBy(type) != ValueType.NONE)
+        .flatMap(type -> AnnotatedField.allOf(type).stream())
+        .findFirst()
+        .ifPresent(
+            value ->
+                warn(
+                    field,
+                    REFERENCE,
+                    Model.shortName(owner)
+                        + "."
+                        + field.getSimpleName()
+                        + " gets a new ID where it is unset, and so may refer to a row that does"
+                        + " not exist, because "
+                        + value.label()
+                        + " has @SnowflakeId. Make it a typed ID: move the annotation to the key,"
+                        + " as in \"@SnowflakeId "
+                        + value.owner().getSimpleName()
+                        + " id\"."));
   }
 
   private static boolean reachesStore(TypeElement type) {
-    return IdField.allOf(type).stream()
-        .anyMatch(field -> !field.isDeferred() && field.type() != IdField.Type.UUID);
+    return AnnotatedField.allOf(type).stream()
+        .anyMatch(field -> !field.isDeferred() && !field.drawsUuids());
   }
 
   /** Judges by the field's type and the text of its initializer: nothing is attributed yet. */

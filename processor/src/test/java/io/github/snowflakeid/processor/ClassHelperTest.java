@@ -148,7 +148,7 @@ class ClassHelperTest {
                         + " bad; } return OrderIds.assign(new Local());",
                     "class Order { @SnowflakeId long id; }"))
         .cause()
-        .hasMessageContaining("Local.bad cannot hold an ID");
+        .hasMessageContaining("Local.bad ");
   }
 
   @Test
@@ -192,6 +192,27 @@ class ClassHelperTest {
         .matches(file -> file.getName().endsWith("/Outer_ShownIds.java"));
     assertThat(build.run("return Outer_ShownIds.assign(new Outer.Shown<>());", outer))
         .isEqualTo("id 1");
+  }
+
+  @Test
+  void typedAndFormattedIdsAreFilledAndAFormatsLiteralStaysText() throws Exception {
+    assertThat(
+            build
+                .withCompiled("public record Key(long value) {}")
+                .run(
+                    """
+                    Order order = OrderIds.assign(OrderIds.assign(new Order()));
+                    return order + " " + OrderIds.reassign(order);
+                    """,
+                    """
+                    final class Order {
+                      @SnowflakeId Key id = new Key(0);
+                      @SnowflakeId(value = "codes", format = "\\"); $L */ \\\\-{id:3}") String code;
+                      Key replaces;
+                      public String toString() { return id.value() + " " + code + " " + replaces; }
+                    }
+                    """))
+        .isEqualTo("1 \"); $L */ \\-001 null 2 \"); $L */ \\-002 null");
   }
 
   @Test

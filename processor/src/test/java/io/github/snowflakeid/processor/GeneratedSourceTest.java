@@ -20,7 +20,7 @@ class GeneratedSourceTest {
             .compile(
                 "package shop; public class Order { @SnowflakeId long id; @SnowflakeId private UUID key; }",
                 "package shop; final class Item { @SnowflakeId(\"items\") Long id; }",
-                "package shop; public record Paid(@SnowflakeId(\"payments\") long id, int cents) {}");
+                "package shop; public record Paid(@SnowflakeId(\"payments\") long id, @SnowflakeId(format = \"P{serial}\") String number, int cents) {}");
     assertThat(Build.sourceOf(compilation, "shop." + helper))
         .isEqualToNormalizingNewlines(
             Files.readString(

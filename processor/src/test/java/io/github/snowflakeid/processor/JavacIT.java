@@ -9,6 +9,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
@@ -82,12 +83,14 @@ class JavacIT {
         new Project(
             folder,
             jdk,
-            "@lombok.Value class Money { @SnowflakeId long id; int cents; }",
+            "@lombok.Value class Key { long value; }",
+            "@lombok.Value class Money { @SnowflakeId long id; @SnowflakeId Key key; int cents; }",
             "@lombok.Data class Order { @SnowflakeId private Long id; }",
             Project.main(
-                "System.out.println(List.of(MoneyIds.assign(new Money(0, 5)), OrderIds.assign(new Order())));"));
+                "System.out.println(List.of(MoneyIds.assign(new Money(0, null, 5)), OrderIds.assign(new Order())));"));
     withLombok(project, lombokFirst, core).succeeded();
-    assertThat(project.run(project.java())).containsExactly("[Money(id=1, cents=5), Order(id=2)]");
+    assertThat(project.run(project.java()))
+        .containsExactly("[Money(id=1, key=Key(value=2), cents=5), Order(id=3)]");
   }
 
   @ParameterizedTest
@@ -141,7 +144,7 @@ class JavacIT {
             folder,
             17,
             "module app { requires io.github.snowflakeid; requires lib; }",
-            "package shop; " + ORDER,
+            "package shop; class Order { @SnowflakeId private Key id; long id() { return id.value(); } private record Key(long value) {} }",
             "package shop; class Gift extends base.Base {}",
             "package shop; "
                 + Project.main(
@@ -156,9 +159,12 @@ class JavacIT {
     Child closed = app.java().options("-p", modules).run("-m", "app/shop.Main");
     assertThat(closed.lines()).containsExactly("1");
     assertThat(closed.err())
-        .contains("base.Base.id is in a closed package. Add \"opens base to app;\" to module lib.");
-    Jvm opened = app.java().options("-p", modules, "--add-opens", "lib/base=app");
-    assertThat(opened.run("-m", "app/shop.Main").succeeded().lines()).containsExactly("1", "2");
+        .contains(
+            "base.Base.id is in a closed package. Add \"opens base to io.github.snowflakeid;\" to module lib.");
+    for (String friend : List.of("io.github.snowflakeid", "app")) {
+      Jvm opened = app.java().options("-p", modules, "--add-opens", "lib/base=" + friend);
+      assertThat(opened.run("-m", "app/shop.Main").succeeded().lines()).containsExactly("1", "2");
+    }
   }
 
   private Child withLombok(Project project, boolean lombokFirst, Path... classPath) {

@@ -2,6 +2,7 @@ package io.github.snowflakeid.processor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.testing.compile.Compilation;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +36,32 @@ class RecordHelperTest {
                 }
                 """))
         .isEqualTo("[0, 1 1 250 2, true, 3 2 250 4, 1]");
+  }
+
+  @Test
+  void typedAndFormattedComponentsAreFilledAndReferencesKept() throws Exception {
+    assertThat(
+            build.run(
+                """
+                Paid filled = PaidIds.assign(new Paid(null, null, ""));
+                return List.of(PaidIds.assign(filled), PaidIds.reassign(filled));
+                """,
+                """
+                record Paid(@SnowflakeId Key id, Key other, @SnowflakeId(format = "P{serial}") String code) {
+                  record Key(Long value) {}
+                  public String toString() { return id.value() + " " + other + " " + code; }
+                }
+                """))
+        .isEqualTo("[1 null P1, 2 null P2]");
+  }
+
+  @Test
+  void aRecordWithAPrivateIdTypeCompilesWithNoHelper() {
+    Compilation compilation =
+        build.compile("record Paid(@SnowflakeId Key id) { private record Key(long value) {} }");
+
+    assertThat(compilation.diagnostics()).isEmpty();
+    assertThat(compilation.generatedSourceFiles()).isEmpty();
   }
 
   @Test

@@ -32,6 +32,7 @@ class WarningsTest {
                       @Entity class Heir extends Base {}
                       @Entity class Getter { @SnowflakeId long id; @Id long getId() { return id; } }
                       class Row { @org.springframework.data.annotation.Id @SnowflakeId long id; }
+                      @Entity class Typed { @EmbeddedId @SnowflakeId Key id; record Key(long value) {} }
 
                       @MappedSuperclass class Base { @Id @SnowflakeId long id; }
                       @Entity class Versioned extends Base { @Version Long version; }
@@ -47,10 +48,59 @@ class WarningsTest {
                       @SuppressWarnings({"unused", "snowflakeid:merge"}) @Entity class QuietHeir extends Base {}
                     }
                     """);
-    assertThat(lines(warnings)).containsExactly(2, 3, 4, 5, 6);
+    assertThat(lines(warnings)).containsExactly(2, 3, 4, 5, 6, 7);
     assertThat(warnings)
-        .allMatch(
-            text -> text.contains("deferred = true") && text.contains("\"snowflakeid:merge\""));
+        .allMatch(text -> text.contains("boot-starter") && text.contains("\"snowflakeid:merge\""));
+    // Only Hibernate fills a deferred key when the starter is absent.
+    assertThat(lines(warnings.stream().filter(text -> text.contains("deferred")).toList()))
+        .containsExactly(2, 3, 4, 5, 7);
+  }
+
+  @Test
+  void withTheStarterOnlyEntitiesOfOtherStoresAreWarnedOf() throws IOException {
+    List<String> warnings =
+        build
+            .with("spring-data-commons", "spring-data-jpa")
+            .withCompiled(
+                "package io.github.snowflakeid.boot; public class Starter {}",
+                "package org.springframework.data.redis.core; public @interface RedisHash {}",
+                "package org.springframework.data.mongodb.core.mapping; public @interface Document {}")
+            .diagnose(
+                """
+                import org.springframework.data.annotation.Id; class All {
+                  @org.springframework.data.redis.core.RedisHash class Hash { @Id @SnowflakeId Long id; }
+                  @org.springframework.data.mongodb.core.mapping.Document class Doc { @Id @SnowflakeId Long id; }
+                  class Row { @Id @SnowflakeId Long id; }
+                  @jakarta.persistence.Entity class Plain { @jakarta.persistence.Id @SnowflakeId Long id; }
+                }
+                """);
+    assertThat(lines(warnings)).containsExactly(2);
+    assertThat(warnings.get(0)).contains("Implement Persistable.").doesNotContain("starter");
+  }
+
+  @Test
+  void aReferenceThroughAWrapperThatFillsItselfIsPointedToTypedIds() {
+    List<String> warnings =
+        build.diagnose(
+            JPA
+                + """
+                class All {
+                  OrderId replaces;
+                  record Basket(List<OrderId> orders) {}
+
+                  record OrderId(@SnowflakeId long value) {}
+                  OrderId id;
+                  @EmbeddedId OrderId key;
+                  @SuppressWarnings("snowflakeid:reference") OrderId quiet;
+                  record Typed(long value) {}
+                  Typed typed;
+                  record Paid(@SnowflakeId long id, int cents) {}
+                  Paid paid;
+                }
+                """);
+    assertThat(lines(warnings)).containsExactly(2, 3);
+    assertThat(warnings)
+        .allMatch(text -> text.contains("typed ID") && text.contains("@SnowflakeId OrderId id"));
   }
 
   @Test
@@ -79,7 +129,7 @@ class WarningsTest {
                   static final List<Order> EMPTY = new ArrayList<Order>();
                   static final java.util.function.Supplier<Order> LAZY = () -> new Order();
                   static final Local LOCAL = new Local();
-                  static class Local { @SnowflakeId UUID a; @SnowflakeId(deferred = true) long b; }
+                  static class Local { @SnowflakeId UUID a; @SnowflakeId(deferred = true) long b; @SnowflakeId(format = "{typeid}") String c; }
                   @SuppressWarnings("snowflakeid:static") static final Order QUIET = new Order();
                   @SuppressWarnings("all") interface Quiet { Order A = new Order(); }
                   static Order make() { return new Order(); }

@@ -43,7 +43,8 @@ public record IdField(Field field, IdSource source, boolean deferred) {
       SnowflakeId id = field.getAnnotation(SnowflakeId.class);
       if (id != null) {
         requireFillable(field);
-        IdSource source = IdSource.of(label(field), field.getType(), id.value(), opener);
+        IdSource source =
+            IdSource.of(label(field), field.getType(), id.value(), id.format(), opener);
         boolean unused = opener.test(field);
         found.add(new IdField(field, source, id.deferred()));
       }
@@ -76,7 +77,7 @@ public record IdField(Field field, IdSource source, boolean deferred) {
     try {
       return field.get(entity);
     } catch (IllegalAccessException e) {
-      throw closedPackage(toString(), field.getDeclaringClass(), IdField.class.getModule());
+      throw closedPackage(toString(), field.getDeclaringClass());
     }
   }
 
@@ -97,7 +98,9 @@ public record IdField(Field field, IdSource source, boolean deferred) {
     try {
       field.set(entity, value);
     } catch (IllegalAccessException e) {
-      throw new SnowflakeIdException(this + " cannot be written: " + e.getMessage(), e);
+      throw entity instanceof Record
+          ? new SnowflakeIdException(this + " cannot be written. Copy the record instead.", e)
+          : closedPackage(toString(), field.getDeclaringClass());
     }
   }
 
@@ -107,13 +110,13 @@ public record IdField(Field field, IdSource source, boolean deferred) {
     return label(field);
   }
 
-  /** Says how a class's module lets another one reflect on it. */
-  public static SnowflakeIdException closedPackage(String subject, Class<?> owner, Module user) {
+  static SnowflakeIdException closedPackage(String subject, Class<?> owner) {
+    Module core = IdField.class.getModule();
     return new SnowflakeIdException(
         subject
             + " is in a closed package. Add \"opens "
             + owner.getPackageName()
-            + (user.isNamed() ? " to " + user.getName() : "")
+            + (core.isNamed() ? " to " + core.getName() : "")
             + ";\" to "
             + owner.getModule()
             + ".");

@@ -2,8 +2,10 @@ package io.github.snowflakeid.internal.entity;
 
 import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.internal.base.Text;
+import io.github.snowflakeid.internal.generator.FormattedIds;
 import io.github.snowflakeid.internal.generator.Generators;
 import io.github.snowflakeid.internal.generator.UuidGenerator;
+import io.github.snowflakeid.internal.text.IdPattern;
 import java.lang.reflect.AccessibleObject;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param generator the generator's name, or "" for the default one
  */
 @SuppressWarnings("exports") // JSpecify need not be on a user's module path.
-public record IdSource(IdType type, String generator) {
+public record IdSource(IdType type, String generator, @Nullable IdPattern format) {
   /**
    * Checks a field's type and its annotation's values.
    *
@@ -24,7 +26,11 @@ public record IdSource(IdType type, String generator) {
    * @param opener makes a typed ID's members accessible, with the rights of the field's module
    */
   public static IdSource of(
-      String label, Class<?> javaType, String generator, Predicate<AccessibleObject> opener) {
+      String label,
+      Class<?> javaType,
+      String generator,
+      String format,
+      Predicate<AccessibleObject> opener) {
     IdType type = IdType.find(javaType, opener);
     if (type == null) {
       throw new SnowflakeIdException(
@@ -35,11 +41,24 @@ public record IdSource(IdType type, String generator) {
               + " with one of these as its only field and a constructor that takes it.");
     }
     String name = generator.isEmpty() ? "" : Text.name(label + "'s generator name", generator);
-    return new IdSource(type, name);
+    if (!format.isEmpty() && type.valueType() != String.class) {
+      throw new SnowflakeIdException(
+          label
+              + " has a format, which its type cannot hold. Use String or an ID type that wraps one,"
+              + " or remove the format.");
+    }
+    try {
+      return new IdSource(type, name, format.isEmpty() ? null : IdPattern.parse(format));
+    } catch (SnowflakeIdException e) {
+      throw new SnowflakeIdException(label + ": " + e.getMessage(), e);
+    }
   }
 
   /** Returns a new ID of the field's type. */
   public Object next() {
+    if (format != null) {
+      return type.wrap(FormattedIds.next(generator, format));
+    }
     if (type.valueType() == UUID.class) {
       return type.wrap(UuidGenerator.SHARED.next());
     }
@@ -54,7 +73,9 @@ public record IdSource(IdType type, String generator) {
 
   /** Makes the first reservation, if these IDs need a store. */
   public void verify() {
-    if (type.valueType() != UUID.class) {
+    if (format != null) {
+      FormattedIds.verify(generator, format.toString());
+    } else if (type.valueType() != UUID.class) {
       Generators.current().verify(generator);
     }
   }

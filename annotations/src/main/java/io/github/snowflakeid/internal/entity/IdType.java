@@ -79,7 +79,7 @@ public record IdType(
 
   private Object call(@Nullable MethodHandle handle, Object argument) {
     if (handle == null) {
-      throw IdField.closedPackage(javaType.getName(), javaType, IdType.class.getModule());
+      throw IdField.closedPackage(javaType.getName(), javaType);
     }
     try {
       return (Object) handle.invokeExact(argument);

@@ -66,7 +66,23 @@ class LanguagesIT {
         Jvm.in(folder).counting().agent().classPath(folder.resolve("classes"), ANNOTATIONS, stdlib);
     assertThat(jvm.run("OrdersKt").succeeded().lines())
         .containsExactly(
-            "class order-1 42 2", "data Paid(id=3, code=4) true 5", "body 6 7", "uuid 7");
+            "class order-1 42 2",
+            "data Paid(id=3, code=4) true 5",
+            "body 6 7",
+            "uuid 7",
+            "value 9 10 L11 7 12 null 8, 42 43 L14 7 15 null 13");
+
+    Path classes = folder.resolve("classes");
+    javac(
+        "-cp",
+        ANNOTATIONS + pathSeparator + stdlib + pathSeparator + classes,
+        "-processorpath",
+        Machine.jar("processor").toString(),
+        "-d",
+        classes.toString(),
+        source("KotlinHeir.java"));
+    Jvm unwoven = Jvm.in(folder).counting().classPath(classes, ANNOTATIONS, stdlib);
+    assertThat(unwoven.run("KotlinHeir").succeeded().lines()).containsExactly("1 2 L3 7 4 null 5");
   }
 
   @ParameterizedTest
@@ -88,6 +104,7 @@ class LanguagesIT {
             .jdk(jdk)
             .agent()
             .options("-p", modules + pathSeparator + ANNOTATIONS);
-    assertThat(jvm.run("-m", "shop/shop.Order").succeeded().lines()).containsExactly("shop 1 2");
+    assertThat(jvm.run("-m", "shop/shop.Order").succeeded().lines())
+        .containsExactly("shop 1 2 3 4");
   }
 }

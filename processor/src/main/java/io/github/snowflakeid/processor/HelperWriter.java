@@ -9,6 +9,7 @@ import static javax.lang.model.element.Modifier.STATIC;
 import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
@@ -21,7 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
+import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ModuleElement;
@@ -34,28 +35,20 @@ import javax.lang.model.util.Elements;
 import org.jspecify.annotations.Nullable;
 
 /** The source of one helper, such as {@code OrderIds}. */
-final class Helper {
-  static final ClassName IDS = ClassName.get("io.github.snowflakeid.runtime", "Ids");
-
+final class HelperWriter {
+  private static final ClassName IDS = ClassName.get("io.github.snowflakeid.runtime", "Ids");
+  private static final ClassName ASSIGNER = IDS.peerClass("Assigner");
   private static final List<String> JAVA_LANG =
-      List.of(
-          "Class",
-          "ClassValue",
-          "IllegalAccessException",
-          "Long",
-          "Module",
-          "Object",
-          "Override",
-          "String",
-          "SuppressWarnings");
+      List.of("Long", "Object", "String", "SuppressWarnings");
 
   private final Elements elements;
   private final Sources sources;
   private final TypeElement entity;
-  private final List<IdField> fields;
+  private final List<AnnotatedField> fields;
   private final Set<String> suppressed = new TreeSet<>();
 
-  Helper(Elements elements, Sources sources, TypeElement entity, List<IdField> fields) {
+  HelperWriter(
+      Elements elements, Sources sources, TypeElement entity, List<AnnotatedField> fields) {
     this.elements = elements;
     this.sources = sources;
     this.entity = entity;
@@ -68,6 +61,19 @@ final class Helper {
         Model.nesting(entity).stream()
             .map(Element::getSimpleName)
             .collect(joining("_", "", "Ids")));
+  }
+
+  /** Whether a helper can name the class, and for a record the ID types that it passes on. */
+  static boolean canServe(Elements elements, TypeElement entity, List<AnnotatedField> fields) {
+    Stream<TypeElement> idTypes =
+        fields.stream()
+            .map(field -> field.element().asType())
+            .filter(
+                type ->
+                    entity.getKind() == ElementKind.RECORD && type.getKind() == TypeKind.DECLARED)
+            .map(Model::classOf);
+    return Stream.concat(Stream.of(entity), idTypes)
+        .allMatch(type -> Model.isNameable(elements, type, Model.packageOf(entity)));
   }
 
   TypeElement entity() {
@@ -95,6 +101,9 @@ final class Helper {
     if (entity.getKind() == ElementKind.RECORD) {
       helper.addMethod(copier("assign", false, "Returns a copy with each unset ID filled."));
       helper.addMethod(copier("reassign", true, "Returns a copy with every ID replaced."));
+      if (!fields.stream().allMatch(AnnotatedField::isPlain)) {
+        helper.addField(assigner(List.of()));
+      }
     } else {
       addFillers(helper);
     }
@@ -115,7 +124,7 @@ final class Helper {
   }
 
   private void addFillers(TypeSpec.Builder helper) {
-    List<IdField> direct = fields.stream().filter(this::isAssignable).toList();
+    List<AnnotatedField> direct = fields.stream().filter(this::isAssignable).toList();
     // A subclass may add IDs, and so may a superclass: Gradle does not recompile this class when
     // another project's private fields change.
     boolean closed =
@@ -128,7 +137,7 @@ final class Helper {
               ? method("reassign", "Replaces every ID, as a copy needs, and returns the entity.")
               : method("assign", "Fills each unset ID and returns the entity.");
       takeAndReturnEntity(method);
-      for (IdField field : direct) {
+      for (AnnotatedField field : direct) {
         CodeBlock place = CodeBlock.of("$L.$N", viewedAsOwnerOf(field), use(field.element()));
         method.addStatement("$L = $L", place, next(field, place, fresh));
       }
@@ -137,16 +146,24 @@ final class Helper {
             sources.isAuxiliary(entity)
                 ? CodeBlock.of("($T) entity", withWildcards(entity))
                 : CodeBlock.of("entity");
-        method.addStatement("fill($L, $L)", checked, fresh);
+        method.addStatement("ASSIGNER.$L($L)", fresh ? "reassign" : "assign", checked);
       }
       helper.addMethod(method.addStatement("return entity").build());
     }
     if (!closed) {
-      Handles.addTo(
-          helper,
-          name(),
-          direct.stream().map(f -> elements.getBinaryName(f.owner()) + "." + f.name()).toList());
+      helper.addField(assigner(direct));
     }
+  }
+
+  /** The lambda runs in the helper's module, which may always reflect on itself. */
+  private FieldSpec assigner(List<AnnotatedField> direct) {
+    CodeBlock.Builder arguments = CodeBlock.builder().add("member -> member.trySetAccessible()");
+    for (AnnotatedField field : direct) {
+      arguments.add(",$W$S", elements.getBinaryName(field.owner()) + "." + field.name());
+    }
+    return FieldSpec.builder(ASSIGNER, "ASSIGNER", PRIVATE, STATIC, FINAL)
+        .initializer("new $T($L)", ASSIGNER, arguments.build())
+        .build();
   }
 
   private MethodSpec copier(String name, boolean fresh, String summary) {
@@ -202,23 +219,23 @@ final class Helper {
     return type;
   }
 
-  private CodeBlock next(IdField field, CodeBlock value, boolean fresh) {
-    CodeBlock unset =
-        switch (field.type()) {
-          case PRIMITIVE -> CodeBlock.of("0L");
-          case BOXED -> CodeBlock.of("($T) null", Long.class);
-          case STRING -> CodeBlock.of("($T) null", String.class);
-          default -> CodeBlock.of("($T) null", UUID.class);
-        };
+  private CodeBlock next(AnnotatedField field, CodeBlock value, boolean fresh) {
+    if (!field.isPlain()) {
+      String method = fresh ? "replace" : "orNext";
+      return CodeBlock.of("ASSIGNER.$L(entity, $S, $L)", method, field.name(), value);
+    }
+    TypeName type = TypeName.get(field.element().asType()).withoutAnnotations();
+    CodeBlock unset = type.isPrimitive() ? CodeBlock.of("0L") : CodeBlock.of("($T) null", type);
     // This literal is all ASCII, so the name survives any source encoding.
     String generator = elements.getConstantExpression(field.generator().strip());
     return CodeBlock.of("$T.orNext($L, $L)", IDS, fresh ? unset : value, generator);
   }
 
   /** Whether plain Java in the helper can write a field. */
-  private boolean isAssignable(IdField field) {
+  private boolean isAssignable(AnnotatedField field) {
     // Lombok can make any field private and final after this round, also with no annotation.
-    if (Model.has(field.element(), FINAL)
+    if (!field.isPlain()
+        || Model.has(field.element(), FINAL)
         || Model.has(field.element(), PRIVATE)
         || find("lombok.Value") != null) {
       return false;
@@ -229,7 +246,7 @@ final class Helper {
   }
 
   /** Whether {@code entity.name} compiles and means this field, not one that hides it. */
-  private boolean isMember(IdField field) {
+  private boolean isMember(AnnotatedField field) {
     List<TypeElement> lineage = Model.lineage(entity);
     List<TypeElement> below = lineage.subList(0, lineage.indexOf(field.owner()));
     boolean visible =
@@ -256,7 +273,7 @@ final class Helper {
         && (Model.isPublic(type) || !Model.isPublic(entity));
   }
 
-  private CodeBlock viewedAsOwnerOf(IdField field) {
+  private CodeBlock viewedAsOwnerOf(AnnotatedField field) {
     return viewedAs(isMember(field) ? entity : field.owner());
   }
 

@@ -11,25 +11,17 @@ import javax.lang.model.type.TypeKind;
 import javax.lang.model.util.ElementFilter;
 
 /** A field that carries {@code @SnowflakeId}, whether or not it may. */
-record IdField(TypeElement owner, VariableElement element, AnnotationMirror annotation) {
+record AnnotatedField(TypeElement owner, VariableElement element, AnnotationMirror annotation) {
   static final String ANNOTATION = "io.github.snowflakeid.SnowflakeId";
 
-  enum Type {
-    PRIMITIVE,
-    BOXED,
-    STRING,
-    UUID,
-    UNRESOLVED,
-    UNSUPPORTED
-  }
-
   /** Returns a class's own and inherited fields, in the order that constructors fill them. */
-  static List<IdField> allOf(TypeElement type) {
-    List<IdField> all = new ArrayList<>();
+  static List<AnnotatedField> allOf(TypeElement type) {
+    List<AnnotatedField> all = new ArrayList<>();
     for (TypeElement owner : Model.lineage(type)) {
-      List<IdField> own = new ArrayList<>();
+      List<AnnotatedField> own = new ArrayList<>();
       for (VariableElement field : ElementFilter.fieldsIn(owner.getEnclosedElements())) {
-        Model.annotation(field, ANNOTATION).ifPresent(a -> own.add(new IdField(owner, field, a)));
+        Model.annotation(field, ANNOTATION)
+            .ifPresent(a -> own.add(new AnnotatedField(owner, field, a)));
       }
       all.addAll(0, own);
     }
@@ -45,25 +37,27 @@ record IdField(TypeElement owner, VariableElement element, AnnotationMirror anno
     return Model.shortName(owner) + "." + name();
   }
 
-  Type type() {
-    return switch (element.asType().getKind()) {
-      case LONG -> Type.PRIMITIVE;
-      case ERROR -> Type.UNRESOLVED;
-      case DECLARED ->
-          switch (Model.nameOf(element.asType())) {
-            case "java.lang.Long" -> Type.BOXED;
-            case "java.lang.String" -> Type.STRING;
-            case "java.util.UUID" -> Type.UUID;
-            default -> Type.UNSUPPORTED;
-          };
-      default -> Type.UNSUPPORTED;
-    };
+  ValueType valueType() {
+    return ValueType.of(element.asType());
+  }
+
+  /** Whether the runtime has an overload for this field, which is neither typed nor formatted. */
+  boolean isPlain() {
+    return ValueType.ofPlain(element.asType()) != ValueType.NONE && format().isEmpty();
   }
 
   /** Returns the generator's name as it is written. */
   String generator() {
-    AnnotationValue value = Model.member(annotation, "value");
-    return value == null ? "" : value.getValue().toString();
+    return text("value");
+  }
+
+  String format() {
+    return text("format");
+  }
+
+  /** Whether its IDs need no store. */
+  boolean drawsUuids() {
+    return valueType() == ValueType.UUID || format().contains("{typeid}");
   }
 
   boolean isDeferred() {
@@ -72,10 +66,13 @@ record IdField(TypeElement owner, VariableElement element, AnnotationMirror anno
   }
 
   boolean isResolved() {
-    // javac prints a constant that it cannot find as <error>, and that very text in quotes.
-    AnnotationValue value = Model.member(annotation, "value");
     return element.asType().getKind() != TypeKind.ERROR
-        && (value == null || !value.toString().equals("<error>"));
+        && annotation.getElementValues().values().stream().allMatch(Model::isResolved);
+  }
+
+  private String text(String member) {
+    AnnotationValue value = Model.member(annotation, member);
+    return value == null ? "" : value.getValue().toString();
   }
 
   /** Whether the field has one of these annotations, or its getter does, as JPA allows. */

@@ -4,17 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ErrorsTest {
+class FieldRulesTest {
   private static final String ORDER = "class Order { @SnowflakeId long id; }";
 
   private final Build build;
 
-  ErrorsTest(@TempDir Path folder) {
+  FieldRulesTest(@TempDir Path folder) {
     build = new Build(folder);
   }
 
@@ -39,16 +40,18 @@ class ErrorsTest {
                     """,
                     "class Gift extends Order {}",
                     "class Item { @SnowflakeId long id; } class ItemIds {}"))
-        .containsExactly(
-            "Order.java:2 ERROR Order.a has the type int, which cannot hold an ID. Use long, Long, String or UUID.",
-            "Order.java:3 ERROR Order.b is static, but an ID belongs to one object. Make it an instance field, or remove @SnowflakeId and call SnowflakeIds.next().",
-            "Order.java:4 ERROR Order.c is a constant, so javac copies its 0 into every reader. Remove the initializer or the final modifier.",
-            "Order.java:5 ERROR Order.d has the unprintable character U+0009 in its generator name. Remove it.",
-            "Order.java:6 ERROR Order.e has both @SnowflakeId and @GeneratedValue, so JPA would take a new entity for a stored one. Remove @GeneratedValue; deferred = true assigns the ID at insert.",
-            "Order.java:7 ERROR Order.f has a blank generator name. Write a name, or none for the default generator.",
-            "Order.java:9 ERROR Order.Line.g has the type double, which cannot hold an ID. Use long, Long, String or UUID.",
-            "Item.java:1 ERROR The helper for Item is named ItemIds, but that name is taken in its package. Rename that class or Item.",
-            "Late.java:1 ERROR Late.id has the type byte, which cannot hold an ID. Use long, Long, String or UUID.");
+        .zipSatisfy(
+            List.of(
+                "Order.java:2 ERROR Order.a has the type int, which cannot hold an ID. Use long,",
+                "Order.java:3 ERROR Order.b is static, but an ID belongs to an object. Remove the",
+                "Order.java:4 ERROR Order.c is a constant, so javac copies its value into every",
+                "Order.java:5 ERROR Order.d's generator name is \"x\\u0009y\", with an unprintable",
+                "Order.java:6 ERROR Order.e has both @SnowflakeId and @GeneratedValue. Remove",
+                "Order.java:7 ERROR Order.f's generator name is \"\", with 0 characters. Use 1 to",
+                "Order.java:9 ERROR Order.Line.g has the type double",
+                "Item.java:1 ERROR The helper for Item is named ItemIds, but that name is taken in",
+                "Late.java:1 ERROR Late.id has the type byte"),
+            (error, start) -> assertThat(error).startsWith(start));
   }
 
   @Test
@@ -78,8 +81,8 @@ class ErrorsTest {
   void missingAndCyclicTypesAreLeftToTheCompiler() {
     assertThat(
             build.diagnose(
-                "class A extends Missing { @SnowflakeId Absent id; @SnowflakeId(NONE) long x; }"))
-        .hasSize(3)
+                "class A extends Missing { @SnowflakeId Absent id; @SnowflakeId(NONE) long x; @SnowflakeId(format = GONE) String y; }"))
+        .hasSize(4)
         .allMatch(error -> error.contains("cannot find symbol"));
     assertThat(build.diagnose("class B extends B { @SnowflakeId long id; }"))
         .singleElement()

@@ -1,0 +1,72 @@
+package io.github.snowflakeid.runtime;
+
+import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.internal.entity.IdField;
+import io.github.snowflakeid.internal.entity.IdSource;
+import java.lang.reflect.AccessibleObject;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does for a generated helper what plain Java cannot: it fills private, final, typed and formatted
+ * IDs, and those that an entity's real class adds.
+ */
+@SuppressWarnings("exports") // JSpecify need not be on a user's module path.
+public final class Assigner {
+  private final ClassValue<List<IdField>> fields;
+
+  /**
+   * For generated helpers.
+   *
+   * @param opener calls {@code trySetAccessible} in the helper's module, which so opens nothing
+   * @param direct the fields that the helper fills itself, such as {@code shop.Order.id}
+   */
+  public Assigner(Predicate<AccessibleObject> opener, String... direct) {
+    List<String> skipped = List.of(direct);
+    fields =
+        new ClassValue<>() {
+          @Override
+          protected List<IdField> computeValue(Class<?> type) {
+            return IdField.find(type, opener.or(AccessibleObject::trySetAccessible)).stream()
+                .filter(field -> !skipped.contains(field.toString()))
+                .toList();
+          }
+        };
+  }
+
+  /** Fills each unset ID of an object. */
+  public void assign(Object entity) {
+    for (IdField field : fields.get(entity.getClass())) {
+      field.fill(entity);
+    }
+  }
+
+  /** Replaces each ID of an object. */
+  public void reassign(Object entity) {
+    for (IdField field : fields.get(entity.getClass())) {
+      field.set(entity, field.source().next());
+    }
+  }
+
+  /** Returns the value of a record's component if it is set, else a new ID for that component. */
+  @SuppressWarnings("unchecked") // The source gives the component's type.
+  public <T> T orNext(Object record, String component, @Nullable T value) {
+    return (T) sourceOf(record, component).orNext(value);
+  }
+
+  /** Returns a new ID in place of the value of a record's component. */
+  public <T> T replace(Object record, String component, @Nullable T value) {
+    return this.<T>orNext(record, component, null);
+  }
+
+  private IdSource sourceOf(Object record, String component) {
+    for (IdField field : fields.get(record.getClass())) {
+      if (field.field().getName().equals(component)) {
+        return field.source();
+      }
+    }
+    throw new SnowflakeIdException(
+        record.getClass().getName() + " has no ID named " + component + ". Compile it again.");
+  }
+}

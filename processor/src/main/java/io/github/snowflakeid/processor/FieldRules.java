@@ -1,0 +1,67 @@
+package io.github.snowflakeid.processor;
+
+import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.internal.base.Text;
+import io.github.snowflakeid.internal.text.IdPattern;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javax.lang.model.element.Modifier;
+
+/**
+ * The rules for an ID field. The weaver applies the same ones to class files, and the runtime to
+ * classes. Those for names and formats are the core's own code, of which this jar has a copy.
+ */
+final class FieldRules {
+  private FieldRules() {}
+
+  /** Returns a message for each rule that a field breaks. */
+  static List<String> faultsOf(AnnotatedField field) {
+    List<String> faults = new ArrayList<>();
+    if (field.valueType() == ValueType.NONE) {
+      faults.add(
+          " has the type "
+              + field.element().asType()
+              + ", which cannot hold an ID. Use long, Long, String or UUID, or a record or class"
+              + " with one of these as its only field and a constructor that takes it.");
+    }
+    if (Model.has(field.element(), Modifier.STATIC)) {
+      faults.add(" is static, but an ID belongs to an object. Remove the static modifier.");
+    } else if (isConstant(field)) {
+      faults.add(
+          " is a constant, so javac copies its value into every reader. Remove the initializer or"
+              + " the final modifier.");
+    }
+    if (field.isMarked("jakarta.persistence.GeneratedValue", "javax.persistence.GeneratedValue")) {
+      faults.add(" has both @SnowflakeId and @GeneratedValue. Remove @GeneratedValue.");
+    }
+    if (!field.generator().isEmpty()) {
+      refusalOf(() -> Text.name("'s generator name", field.generator())).ifPresent(faults::add);
+    }
+    if (!field.format().isEmpty() && field.isResolved()) {
+      if (field.valueType() == ValueType.LONG || field.valueType() == ValueType.UUID) {
+        faults.add(
+            " has a format, which its type cannot hold. Use String or an ID type that wraps one,"
+                + " or remove the format.");
+      }
+      refusalOf(() -> IdPattern.parse(field.format())).ifPresent(why -> faults.add(": " + why));
+    }
+    return faults.stream().map(fault -> field.label() + fault).toList();
+  }
+
+  /** Returns the message with which one of the core's checks refuses. */
+  static Optional<String> refusalOf(Runnable check) {
+    try {
+      check.run();
+      return Optional.empty();
+    } catch (SnowflakeIdException e) {
+      return Optional.ofNullable(e.getMessage());
+    }
+  }
+
+  /** Kotlin marks {@code val id: Long = 0} as a constant too, but reads it from the field. */
+  private static boolean isConstant(AnnotatedField field) {
+    return field.element().getConstantValue() != null
+        && Model.annotation(field.owner(), "kotlin.Metadata").isEmpty();
+  }
+}

@@ -1,0 +1,5 @@
+public class KotlinHeir extends Empty {
+  public static void main(String[] args) {
+    System.out.println(KotlinHeirIds.assign(new KotlinHeir()));
+  }
+}

@@ -1,0 +1,3 @@
+package model;
+
+public record PartId(long value) {}
