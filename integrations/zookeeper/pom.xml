@@ -15,6 +15,10 @@
   <properties>
     <!-- The client's classes name annotations that it does not ship. -->
     <lint.categories>all,-processing,-classfile</lint.categories>
+    <!-- The client logs every fault that the tests cause. -->
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
+    <!-- The client's two jars share packages, so they cannot be modules that a descriptor requires. -->
+    <module.name>io.github.snowflakeid.zookeeper</module.name>
   </properties>
 
   <dependencies>
@@ -35,43 +39,17 @@
     <dependency>
       <groupId>io.dropwizard.metrics</groupId>
       <artifactId>metrics-core</artifactId>
-      <version>4.2.40</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>
-      <version>1.1.10.12</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
-      <version>2.0.13</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!-- The client's two jars share packages, so they cannot be modules that a descriptor requires. -->
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>io.github.snowflakeid.zookeeper</Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-      <!-- The clients log every fault that the tests cause. -->
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <redirectTestOutputToFile>true</redirectTestOutputToFile>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -12,6 +12,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.internal.remote.MarkServer.Key;
+import io.github.snowflakeid.internal.remote.OptimisticServer.Change;
+import io.github.snowflakeid.internal.remote.OptimisticServer.Stored;
+import io.github.snowflakeid.rigs.Crowd;
 import io.github.snowflakeid.rigs.FleetContract;
 import io.github.snowflakeid.rigs.Server;
 import io.github.snowflakeid.rigs.Servers;
@@ -19,6 +23,8 @@ import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreProvider;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,10 +32,13 @@ import java.util.Map;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.data.Stat;
 import org.apache.zookeeper.server.ServerCnxnFactory;
 import org.apache.zookeeper.server.ZooKeeperServer;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ZooKeeperIT extends FleetContract {
   private static final String CLIENT_THREADS = "snowflakeid-store.*";
@@ -82,6 +91,59 @@ class ZooKeeperIT extends FleetContract {
   }
 
   @Test
+  void namespaceOfRelease100OpensUnchangedAndStaysSharedWithIt() throws Exception {
+    String chroot = "/" + namespace;
+    ZooKeeper old = admin();
+    old.create(chroot, new byte[0], ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+    for (String line :
+        Files.readAllLines(Path.of(getClass().getResource("/nodes-1.0.0.txt").toURI()))) {
+      if (!line.startsWith("#")) {
+        String[] node = (line + " ").split(" ", 2);
+        byte[] data = node[1].strip().getBytes(UTF_8);
+        old.create(chroot + node[0], data, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+      }
+    }
+    try (Store store = provider().open(settings(server.url() + chroot, "old shop"))) {
+      assertThat(store.definitions())
+          .isEqualTo(Map.of("orders", "segment", "default", "snowflake " + LAYOUT));
+      assertThat(store.readAll(LAYOUT)).isEqualTo(Map.of("7", 1_798_277_575_293L));
+      assertThat(store.add("orders", 100)).isEqualTo(600);
+
+      // 1.0.0 lists a space, reads a node, and writes it by its version.
+      String counters = chroot + "/snowflakeid/old%20shop/segment";
+      assertThat(old.getChildren(counters, false)).containsExactly("orders");
+      assertThat(old.getData(counters + "/orders", false, null)).asString(UTF_8).isEqualTo("1:600");
+      old.setData(counters + "/orders", "1:1100".getBytes(UTF_8), 1);
+      assertThat(store.add("orders", 100)).isEqualTo(1200);
+    }
+    old.close();
+  }
+
+  @Test
+  void failoverRecordsOfFormatOneAreObeyed() throws Exception {
+    open(namespace).add("n", 500);
+    String records = "/snowflakeid/" + namespace + "/failover-";
+    ZooKeeper admin = admin();
+    byte[] era = "1:1 1700000000000 1700000035000 30000 majority".getBytes(UTF_8);
+    admin.setData(records + "/era", era, -1);
+    byte[] skip = "1:1 1700000000000 900000 1700000000000 0 30000".getBytes(UTF_8);
+    admin.setData(records + "segment/n", skip, -1);
+    admin.close();
+    assertThat(open(namespace).add("n", 5)).isEqualTo(900_005);
+  }
+
+  @Test
+  void longNamesAreSplitToFitARequest() throws Exception {
+    assertThat(Crowd.roundTrips(provider(), server, 700, "😀".repeat(120))).isLessThan(70);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1000, 45", "10000, 100"})
+  void crowdTakesFewRoundTrips(int names, int most) throws Exception {
+    assertThat(Crowd.roundTrips(provider(), server, names, "name")).isBetween(1, most);
+  }
+
+  @Test
   void newerFormatIsRefusedAndKept() throws Exception {
     Store store = open(namespace);
     store.add("n", 5);
@@ -124,7 +186,7 @@ class ZooKeeperIT extends FleetContract {
   @Test
   void idleStoreHoldsNoThreadAndComesBack() {
     try (Store store =
-        new ZooKeeperStore(settings(server.url(), namespace), Duration.ofSeconds(3))) {
+        ZooKeeperStoreProvider.open(settings(server.url(), namespace), Duration.ofSeconds(3))) {
       assertThat(store.add("n", 1)).isOne();
       assertThat(hasThread("snowflakeid-store-SendThread.*")).isTrue();
       eventually("the client's threads have ended", () -> !hasThread(CLIENT_THREADS));
@@ -160,10 +222,12 @@ class ZooKeeperIT extends FleetContract {
               new Ensemble(settings("zookeeper://127.0.0.1:" + inner.getClientPort(), namespace));
           Tree tree = new Tree(ensemble, namespace);
           ZooKeeper session = ensemble.connect();
-          Tree.Node read = tree.get(session, SEGMENTS, "n");
-          assertThat(read.stat().getVersion()).isEqualTo(-1);
-          assertThat(tree.replace(session, SEGMENTS, "n", read, "2")).isTrue();
-          assertThat(tree.replace(session, SEGMENTS, "n", read, "2")).isFalse();
+          Key key = new Key(SEGMENTS, "n");
+          Stored<Stat> read = tree.get(session, List.of(key)).get(key);
+          assertThat(read.version().getVersion()).isEqualTo(-1);
+          List<Change<Stat>> write = List.of(new Change<>(key, read, "2"));
+          assertThat(tree.replace(session, write)).containsExactly(key);
+          assertThat(tree.replace(session, write)).isEmpty();
           ensemble.close(session);
           assertThat(store.add("n", 1)).isEqualTo(3);
         });
