@@ -10,5 +10,39 @@
   </parent>
 
   <artifactId>snowflakeid-mongodb</artifactId>
-  <description>Marks in MongoDB</description>
+  <description>MongoDB as a store</description>
+
+  <properties>
+    <!-- The driver's classes name annotations that it does not ship. -->
+    <lint.categories>all,-processing,-classfile</lint.categories>
+    <!-- The client logs every fault that the tests cause. -->
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-rigs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mongodb</groupId>
+      <artifactId>mongodb-driver-sync</artifactId>
+      <version>${mongodb.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.mongodb</groupId>
+      <artifactId>mongodb-driver-reactivestreams</artifactId>
+      <version>${mongodb.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,199 @@
+package io.github.snowflakeid.mongodb;
+
+import io.github.snowflakeid.internal.remote.MarkServer.Key;
+import io.github.snowflakeid.internal.remote.OptimisticServer;
+import io.github.snowflakeid.internal.remote.OptimisticServer.Change;
+import io.github.snowflakeid.internal.remote.OptimisticServer.Stored;
+import io.github.snowflakeid.store.StoreException;
+import io.github.snowflakeid.store.StoreSettings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.bson.BsonArray;
+import org.bson.BsonBoolean;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonInt64;
+import org.bson.BsonMaxKey;
+import org.bson.BsonMinKey;
+import org.bson.BsonString;
+import org.bson.BsonValue;
+
+/**
+ * A namespace's documents: <code>{_id: {namespace, space, name}, format: 1}</code> with a {@code
+ * mark} or a {@code text}.
+ *
+ * <p>The server reports only how many of a batch's updates matched, but it reports each error with
+ * its index. So every write is an upsert that names the value it has read: if a rival has changed
+ * that, the upsert collides with the rival's {@code _id}.
+ */
+final class MarksCollection implements OptimisticServer.Entries<Database, BsonValue> {
+  static final String NAME = "snowflakeid_marks";
+
+  private static final BsonInt32 FORMAT = new BsonInt32(1);
+  private static final int DUPLICATE_KEY = 11_000;
+
+  /** With the longest names, this many documents stay under a message's 16 MB. */
+  private static final int BATCH = 5000;
+
+  private final MongoServer server;
+  private final BsonString namespace;
+  private final BsonDocument writeConcern;
+
+  MarksCollection(MongoServer server, StoreSettings settings) {
+    this.server = server;
+    namespace = new BsonString(settings.namespace());
+    writeConcern =
+        new BsonDocument("w", new BsonString("majority"))
+            .append("j", BsonBoolean.TRUE)
+            .append("wtimeout", new BsonInt64(settings.timeout().toMillis()));
+  }
+
+  @Override
+  public Map<Key, Stored<BsonValue>> get(Database database, List<Key> keys) throws Exception {
+    Map<Key, Stored<BsonValue>> found = new HashMap<>();
+    for (List<Key> batch : batches(keys)) {
+      BsonArray ids = new BsonArray(batch.stream().map(this::id).toList());
+      for (BsonDocument document : find(database, new BsonDocument("$in", ids))) {
+        found.put(key(document), entry(document));
+      }
+    }
+    return found;
+  }
+
+  @Override
+  public Map<String, String> getAll(Database database, String space) throws Exception {
+    Map<String, String> values = new HashMap<>();
+    BsonValue last = id(space, new BsonMinKey());
+    List<BsonDocument> page;
+    do {
+      page =
+          find(database, new BsonDocument("$gt", last).append("$lt", id(space, new BsonMaxKey())));
+      for (BsonDocument document : page) {
+        values.put(key(document).name(), entry(document).value());
+        last = document.getDocument("_id");
+      }
+    } while (page.size() == BATCH);
+    return values;
+  }
+
+  @Override
+  public Set<Key> replace(Database database, List<Change<BsonValue>> changes) throws Exception {
+    Set<Key> written = new HashSet<>();
+    for (List<Change<BsonValue>> batch : batches(changes)) {
+      BsonDocument reply =
+          database.run(
+              new BsonDocument("update", new BsonString(NAME))
+                  .append("updates", new BsonArray(batch.stream().map(this::upsert).toList()))
+                  .append("ordered", BsonBoolean.FALSE)
+                  .append("writeConcern", writeConcern));
+      // The primary has applied such a write, and its successor may never hear of it.
+      if (reply.containsKey("writeConcernError")) {
+        throw explain(reply.getDocument("writeConcernError"));
+      }
+      batch.forEach(change -> written.add(change.key()));
+      BsonArray errors = reply.getArray("writeErrors", new BsonArray());
+      for (BsonValue each : errors) {
+        BsonDocument error = each.asDocument();
+        if (error.getNumber("code").intValue() != DUPLICATE_KEY) {
+          throw explain(error);
+        }
+        written.remove(batch.get(error.getNumber("index").intValue()).key());
+      }
+      if (reply.getNumber("n").intValue() + errors.size() != batch.size()) {
+        throw StoreException.unavailable("MongoDB did not account for every update of a batch.");
+      }
+    }
+    return written;
+  }
+
+  /** Leaves no cursor open, which would need a session. */
+  private static List<BsonDocument> find(Database database, BsonDocument ids) throws Exception {
+    BsonDocument find =
+        new BsonDocument("find", new BsonString(NAME))
+            .append("filter", new BsonDocument("_id", ids))
+            .append("sort", new BsonDocument("_id", new BsonInt32(1)))
+            .append("batchSize", new BsonInt32(BATCH))
+            .append("singleBatch", BsonBoolean.TRUE)
+            // An update compares with the primary's latest state, so a read must see that too.
+            .append("readConcern", new BsonDocument("level", new BsonString("local")));
+    return database.run(find).getDocument("cursor").getArray("firstBatch").stream()
+        .map(BsonValue::asDocument)
+        .toList();
+  }
+
+  private BsonDocument upsert(Change<BsonValue> change) {
+    String field = field(change.key());
+    Stored<BsonValue> old = change.old();
+    BsonValue value =
+        field.equals("mark")
+            ? new BsonInt64(Long.parseLong(change.value()))
+            : new BsonString(change.value());
+    BsonDocument unchanged =
+        new BsonDocument("_id", id(change.key()))
+            .append("format", FORMAT)
+            .append(
+                field,
+                old == null ? new BsonDocument("$exists", BsonBoolean.FALSE) : old.version());
+    return new BsonDocument("q", unchanged)
+        .append("u", new BsonDocument("$set", new BsonDocument(field, value)))
+        .append("upsert", BsonBoolean.TRUE);
+  }
+
+  private Stored<BsonValue> entry(BsonDocument document) {
+    Key key = key(document);
+    BsonValue value = document.get(field(key));
+    if (FORMAT.equals(document.get("format"))) {
+      // A shell stores a small number as 32 bits. A double would have lost digits.
+      if (value != null && (value.isInt64() || value.isInt32())) {
+        return new Stored<>("" + value.asNumber().longValue(), value);
+      }
+      if (value != null && value.isString()) {
+        return new Stored<>(value.asString().getValue(), value);
+      }
+    }
+    throw server.refused(
+        "holds a document for \""
+            + key.name()
+            + "\" in "
+            + NAME
+            + " that is not in format 1, which this version reads. Upgrade snowflakeid-mongodb, or"
+            + " restore the document.");
+  }
+
+  private StoreException explain(BsonDocument error) {
+    return server.explain(
+        error.getNumber("code").intValue(),
+        error.getString("codeName", new BsonString("")).getValue());
+  }
+
+  private BsonDocument id(Key key) {
+    return id(key.space(), new BsonString(key.name()));
+  }
+
+  private BsonDocument id(String space, BsonValue name) {
+    return new BsonDocument("namespace", namespace)
+        .append("space", new BsonString(space))
+        .append("name", name);
+  }
+
+  private static Key key(BsonDocument document) {
+    BsonDocument id = document.getDocument("_id");
+    return new Key(id.getString("space").getValue(), id.getString("name").getValue());
+  }
+
+  private static String field(Key key) {
+    return OptimisticServer.holdsMarks(key.space()) ? "mark" : "text";
+  }
+
+  private static <T> List<List<T>> batches(List<T> all) {
+    List<List<T>> batches = new ArrayList<>();
+    for (int from = 0; from < all.size(); from += BATCH) {
+      batches.add(all.subList(from, Math.min(from + BATCH, all.size())));
+    }
+    return batches;
+  }
+}
