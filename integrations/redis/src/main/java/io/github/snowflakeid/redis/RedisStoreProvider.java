@@ -1,27 +1,48 @@
 package io.github.snowflakeid.redis;
 
+import io.github.snowflakeid.internal.remote.BoundedConnection;
+import io.github.snowflakeid.internal.remote.FailoverStore;
 import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.store.StoreException;
 import io.github.snowflakeid.store.StoreProvider;
 import io.github.snowflakeid.store.StoreSettings;
 import java.util.Set;
 
-/** Serves {@code redis://} and {@code rediss://} URLs. */
+/**
+ * Serves {@code redis://}, {@code redis-sentinel://} and {@code redis-cluster://} URLs, and with
+ * TLS the same from {@code rediss}.
+ */
 public final class RedisStoreProvider implements StoreProvider {
   /** For {@link java.util.ServiceLoader}. */
   public RedisStoreProvider() {}
 
   @Override
   public Store open(StoreSettings settings) {
-    return new RedisStore(settings);
+    try {
+      RedisServer server = new RedisServer(settings);
+      return new FailoverStore(
+          new BoundedConnection<>(server.name, server, settings.timeout(), BoundedConnection.IDLE),
+          settings);
+    } catch (LinkageError e) {
+      throw unfitJedis();
+    }
   }
 
   @Override
   public Set<String> schemes() {
-    return Set.of("redis", "rediss");
+    return Set.of(
+        "redis", "rediss", "redis-sentinel", "rediss-sentinel", "redis-cluster", "rediss-cluster");
   }
 
   @Override
   public Set<String> keys() {
-    return Set.of(Durability.ACCEPT_LOSS);
+    return Set.of(
+        Durability.ACCEPT_LOSS, PrimaryFinder.SENTINEL_USER, PrimaryFinder.SENTINEL_PASSWORD);
+  }
+
+  static StoreException unfitJedis() {
+    return StoreException.refused(
+        "snowflakeid-redis needs Jedis 4 or later, with its dependencies. Add or upgrade"
+            + " redis.clients:jedis.");
   }
 }

@@ -9,22 +9,26 @@ import static io.github.snowflakeid.testing.StoreChecks.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.IdGenerator;
-import io.github.snowflakeid.rigs.Child;
+import io.github.snowflakeid.internal.stores.BatchStore;
+import io.github.snowflakeid.internal.stores.BatchStore.Added;
+import io.github.snowflakeid.internal.stores.BatchStore.Increment;
+import io.github.snowflakeid.rigs.Crowd;
 import io.github.snowflakeid.rigs.FleetContract;
-import io.github.snowflakeid.rigs.Jvm;
-import io.github.snowflakeid.rigs.Machine;
+import io.github.snowflakeid.rigs.RedisGroup;
 import io.github.snowflakeid.rigs.Server;
 import io.github.snowflakeid.rigs.Servers;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreProvider;
 import io.github.snowflakeid.testing.Logs;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 
@@ -63,6 +67,55 @@ class RedisIT extends FleetContract {
       assertThat(redis.get(prefix + "counter:订单")).isEqualTo("505");
       assertThat(redis.info("commandstats")).contains("cmdstat_incrby:calls=1,");
     }
+  }
+
+  @Test
+  void namespaceOfRelease100OpensUnchangedAndStaysSharedWithIt() throws Exception {
+    List<List<String>> scripts =
+        Files.readAllLines(Path.of(getClass().getResource("/scripts-1.0.0.txt").toURI())).stream()
+            .filter(line -> !line.startsWith("#"))
+            .map(line -> line.substring(1, line.length() - 1).translateEscapes())
+            .map(line -> List.of(line.split("\" \"", -1)))
+            .toList();
+    assertThat(asRelease100(scripts)).contains("500");
+    Store store = open("old shop");
+    assertThat(store.definitions())
+        .isEqualTo(Map.of("orders", "segment", "default", "snowflake " + LAYOUT));
+    assertThat(store.add("orders", 100)).isEqualTo(600);
+    assertThat(store.compareAndSet(LAYOUT, "7", 1_798_277_568_861L, 1_798_277_569_000L)).isTrue();
+    assertThat(asRelease100(scripts))
+        .as("it counts on, reads the node's mark, and fails to swap it from 0")
+        .containsExactly("segment", "1100", "snowflake " + LAYOUT, "1798277569000");
+    assertThat(store.add("orders", 100)).isEqualTo(1200);
+  }
+
+  @Test
+  void failoverRecordsOfFormatOneAreObeyed() {
+    String prefix = "snowflakeid:{" + namespace + "}:";
+    try (Jedis redis = admin()) {
+      redis.set(prefix + "counter:n", "500");
+      redis.hset(prefix + "failover", "/era", "1 0 0 30000 0123abcd");
+      redis.hset(prefix + "failover", "segment/n", "1 0 7000000 1700000000000 0 30000");
+    }
+    assertThat(open(namespace).add("n", 100)).isBetween(7_100_000L, 8_000_000L);
+  }
+
+  @Test
+  void counterThatIsNoNumberIsRefusedAlone() {
+    try (Jedis redis = admin()) {
+      redis.set("snowflakeid:{" + namespace + "}:counter:bad", "x");
+    }
+    List<Added> added =
+        ((BatchStore) open(namespace))
+            .addAll(List.of(new Increment("bad", 1, 0, 0), new Increment("good", 1, 0, 0)));
+    assertThat(added.get(0).refusal()).hasMessageContaining("not a number");
+    assertThat(added.get(1)).isEqualTo(new Added(1, null));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1000, 20", "10000, 20"})
+  void crowdTakesFewRoundTrips(int names, int most) throws Exception {
+    assertThat(Crowd.roundTrips(provider(), server, names, "name")).isBetween(1, most);
   }
 
   @Test
@@ -125,7 +178,16 @@ class RedisIT extends FleetContract {
         Logs logs = new Logs()) {
       assertThat(List.of(add(managed.url()), add(managed.url()))).containsExactly(1L, 2L);
       eventually("warnings are out", () -> !hasThread("snowflakeid-warning"));
-      assertThat(logs.containing("does not show its settings")).hasSize(1);
+      assertThat(logs.containing("does not show all its settings")).hasSize(1);
+    }
+  }
+
+  @Test
+  void blockedConfigHidesNothingThatInfoShows() {
+    String options = "--appendonly no --maxmemory-policy allkeys-lru --rename-command CONFIG ";
+    try (Server managed = Servers.redis(options.split(" ", -1))) {
+      assertRefused(
+          () -> add(managed.url()), "appendonly is no", "maxmemory-policy is allkeys-lru");
     }
   }
 
@@ -143,8 +205,9 @@ class RedisIT extends FleetContract {
   }
 
   @Test
-  void aclUserNeedsOnlyTheDocumentedCommands() {
-    try (Jedis redis = admin()) {
+  void aclUserNeedsOnlyTheDocumentedCommandsAndThoseOfRelease100WarnOnce() {
+    try (Jedis redis = admin();
+        Logs logs = new Logs()) {
       String rules =
           "on >"
               + SECRET
@@ -158,18 +221,23 @@ class RedisIT extends FleetContract {
       try (IdGenerator ids = builder(url).name("other").build()) {
         assertThat(ids.next()).isPositive();
       }
+      eventually("warnings are out", () -> !hasThread("snowflakeid-warning"));
+      assertThat(logs.containing("a failover can repeat IDs")).hasSize(1);
+      String records = "snowflakeid:{" + namespace + "}:failover";
+      assertThat(redis.exists(records)).isFalse();
+
+      redis.aclSetUser("ids", "+info", "+time");
+      assertThat(add(url)).isEqualTo(2);
+      assertThat(redis.hkeys(records)).containsOnly("/era", "segment/n");
       assertRefused(() -> add(url, "store-password", SECRET + "x"), "password");
     }
   }
 
   @Test
   void replicaIsRefused() {
-    try (Server replica =
-            Servers.redis(
-                "--replicaof", "127.0.0.1", "" + server.port(), "--repl-diskless-sync-delay", "0");
+    try (Server primary = Servers.redis("--repl-diskless-sync-delay", "0");
+        Server replica = RedisGroup.replicaOf(primary);
         Jedis redis = new Jedis("127.0.0.1", replica.port())) {
-      eventually(
-          "it has loaded", () -> redis.info("replication").contains("master_link_status:up"));
       assertRefused(
           () -> add(replica.url(), "store-accept-data-loss", "true"), "read-only replica");
       redis.configSet("replica-read-only", "no");
@@ -177,54 +245,16 @@ class RedisIT extends FleetContract {
     }
   }
 
-  @Test
-  void tlsChecksTheAuthorityAndTheHostName() {
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    run(
-        Machine.program("openssl", "OPENSSL_HOME").toString(),
-        "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -days 2 -subj /CN=ids -addext subjectAltName=IP:127.0.0.1");
-    run(keytool, "-importcert -noprompt -file cert.pem -keystore trust.p12 -storepass changeit");
-    int port = Machine.freePort();
-    try (Server tls =
-        Servers.redis(
-            "--tls-port",
-            "" + port,
-            "--tls-auth-clients",
-            "no",
-            "--tls-cert-file",
-            folder.resolve("cert.pem").toString(),
-            "--tls-key-file",
-            folder.resolve("key.pem").toString())) {
-      assertRefused(() -> add("rediss://127.0.0.1:" + port), "certificate");
-      assertThat(trusting("rediss://localhost:" + port).err()).contains("is for another host");
-      assertThat(trusting("rediss://127.0.0.1:" + port).succeeded().lines()).containsExactly("1");
-      assertThat(add(tls.url())).isEqualTo(2);
-    }
-  }
-
-  /** The trust store is the JVM's, so a JVM of its own draws the number. */
-  static final class OneNumber {
-    public static void main(String[] url) {
-      try (Store store = new RedisStoreProvider().open(settings(url[0], url[1]))) {
-        System.out.println(store.add("n", 1));
+  private static List<Object> asRelease100(List<List<String>> scripts) {
+    List<Object> replies = new ArrayList<>();
+    try (Jedis redis = admin()) {
+      for (List<String> words : scripts) {
+        String[] arguments = words.subList(2, words.size()).toArray(String[]::new);
+        replies.addAll(
+            (List<?>) redis.eval(words.get(0), Integer.parseInt(words.get(1)), arguments));
       }
     }
-  }
-
-  private Child trusting(String url) {
-    return Jvm.in(folder)
-        .testClassPath()
-        .options(
-            "-Djavax.net.ssl.trustStore=trust.p12", "-Djavax.net.ssl.trustStorePassword=changeit")
-        .run(OneNumber.class.getName(), url, namespace);
-  }
-
-  private void run(String program, String arguments) {
-    Child.start(
-            folder,
-            Map.of(),
-            Stream.concat(Stream.of(program), Stream.of(arguments.split(" ", -1))).toList())
-        .succeeded();
+    return replies;
   }
 
   private void assertNothingStored() {

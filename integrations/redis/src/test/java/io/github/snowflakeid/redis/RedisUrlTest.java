@@ -22,7 +22,11 @@ class RedisUrlTest {
         "redis://127.0.0.1/s3cr3t",
         "redis://127.0.0.1?password=s3cr3t",
         "redis://127.0.0.1?password=a@s3cr3t",
-        "redis://127.0.0.1,127.0.0.1"
+        "redis://127.0.0.1,127.0.0.1",
+        "redis-sentinel://:s3cr3t@127.0.0.1",
+        "redis-sentinel://:a#s3cr3t@127.0.0.1",
+        "redis-sentinel://127.0.0.1?password=s3cr3t#ids",
+        "redis-cluster://:s3cr3t@127.0.0.1/1"
       })
   void malformedUrlIsRefusedWithoutBeingQuoted(String url) {
     assertRefused(() -> new RedisStoreProvider().open(settings(url, "default")), "redis://[[USER]");
@@ -37,7 +41,17 @@ class RedisUrlTest {
 
   @Test
   void portDefaultsAndIpv6IsBracketed() {
-    assertThat(new Redis(settings("redis://[::1]", "default")).name)
+    assertThat(new RedisServer(settings("redis://[::1]", "default")).name)
         .isEqualTo("Redis at [::1]:6379");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"#shop", "?sentinelMasterId=shop"})
+  void sentinelUrlIsReadAsLettuceReadsIt(String master) {
+    RedisUrl url = new RedisUrl(settings("REDISS-Sentinel://ids:a#b@one,two:5/3" + master, "n"));
+    assertThat(url.subject()).isEqualTo("Redis \"shop\" behind the sentinels at one:26379,two:5");
+    assertThat(url.usesTls()).isTrue();
+    assertThat(url.database).isEqualTo(3);
+    assertThat(url.address.password).isEqualTo("a#b");
   }
 }

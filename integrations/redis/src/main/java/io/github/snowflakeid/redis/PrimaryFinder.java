@@ -1,0 +1,122 @@
+package io.github.snowflakeid.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.snowflakeid.internal.remote.ServerUrl;
+import io.github.snowflakeid.redis.RedisUrl.Topology;
+import io.github.snowflakeid.store.StoreException;
+import io.github.snowflakeid.store.StoreSettings;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.util.JedisClusterCRC16;
+
+/**
+ * Asks the URL's hosts which server holds a namespace. All of its keys share one slot, so in a
+ * cluster too that is a single server. Jedis's own cluster client would send a write again.
+ */
+final class PrimaryFinder {
+  static final String SENTINEL_USER = "store-sentinel-user";
+  static final String SENTINEL_PASSWORD = "store-sentinel-password";
+
+  private final RedisUrl url;
+  private final ClientConfig config;
+  private final int slot;
+
+  /** Counts on at each failure, so the next call begins with another host. */
+  private final AtomicInteger turn = new AtomicInteger();
+
+  PrimaryFinder(RedisUrl url, StoreSettings settings, String keyPrefix) {
+    this.url = url;
+    boolean sentinels = url.topology == Topology.SENTINEL;
+    // Hosts that hang must leave time for the others, and for the call itself.
+    int shareMillis = (int) settings.timeout().toMillis() / (url.address.hosts.size() + 1) + 1;
+    config =
+        new ClientConfig(
+            sentinels ? settings.option(SENTINEL_USER).orElse(null) : url.address.user,
+            sentinels ? settings.option(SENTINEL_PASSWORD).orElse(null) : url.address.password,
+            0,
+            url.usesTls(),
+            shareMillis);
+    slot = JedisClusterCRC16.getSlot(keyPrefix);
+  }
+
+  /** Returns the first answer. Without any, a host's objection says more than another's silence. */
+  HostAndPort find() {
+    RuntimeException failure = null;
+    for (int left = url.address.hosts.size(); left > 0; left--) {
+      try {
+        return ask();
+      } catch (JedisConnectionException | JedisDataException | StoreException e) {
+        failure = failure == null || failure instanceof JedisConnectionException ? e : failure;
+        distrust();
+      }
+    }
+    throw Objects.requireNonNull(failure);
+  }
+
+  /** Whether a sentinel names another server. A sentinel that is down is no reason to leave one. */
+  boolean isReplaced(HostAndPort primary) {
+    try {
+      return url.topology == Topology.SENTINEL && !ask().equals(primary);
+    } catch (JedisConnectionException | JedisDataException | StoreException e) {
+      distrust();
+      return false;
+    }
+  }
+
+  /** Turns to the next host, since this one may be cut off from the news. */
+  void distrust() {
+    turn.incrementAndGet();
+  }
+
+  private HostAndPort ask() {
+    List<ServerUrl.Host> hosts = url.address.hosts;
+    ServerUrl.Host next = hosts.get(Math.floorMod(turn.get(), hosts.size()));
+    HostAndPort host = new HostAndPort(next.name().replaceAll("[\\[\\]]", ""), next.port());
+    return switch (url.topology) {
+      case SINGLE -> host;
+      case SENTINEL -> askSentinel(host);
+      case CLUSTER -> askClusterNode(host);
+    };
+  }
+
+  private HostAndPort askSentinel(HostAndPort host) {
+    List<String> address;
+    try (Jedis sentinel = new Jedis(host, config)) {
+      address = sentinel.sentinelGetMasterAddrByName(url.master);
+    } catch (JedisDataException e) {
+      throw StoreException.refused(
+          ("%s is no sentinel, or refuses the user or the password. Correct snowflakeid.store, or"
+                  + " snowflakeid.%s and snowflakeid.%s.")
+              .formatted(host, SENTINEL_USER, SENTINEL_PASSWORD));
+    }
+    if (address == null) {
+      throw StoreException.refused(
+          "The sentinel at %s monitors no master \"%s\". Correct the end of snowflakeid.store."
+              .formatted(host, url.master));
+    }
+    return new HostAndPort(address.get(0), Integer.parseInt(address.get(1)));
+  }
+
+  private HostAndPort askClusterNode(HostAndPort host) {
+    try (Jedis node = new Jedis(host, config)) {
+      for (Object each : (List<?>) node.sendCommand(Protocol.Command.CLUSTER, "SLOTS")) {
+        // The first slot, the last, and the primary's endpoint, which is empty for the host asked.
+        List<?> range = (List<?>) each;
+        if ((Long) range.get(0) <= slot && slot <= (Long) range.get(1)) {
+          List<?> primary = (List<?>) range.get(2);
+          String name = primary.get(0) instanceof byte[] text ? new String(text, UTF_8) : "";
+          return new HostAndPort(
+              name.isEmpty() ? host.getHost() : name, ((Long) primary.get(1)).intValue());
+        }
+      }
+    }
+    throw StoreException.unavailable(url.subject() + " has no server for slot " + slot + ".");
+  }
+}

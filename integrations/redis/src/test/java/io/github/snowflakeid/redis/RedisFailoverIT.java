@@ -1,0 +1,219 @@
+package io.github.snowflakeid.redis;
+
+import static io.github.snowflakeid.rigs.RedisGroup.command;
+import static io.github.snowflakeid.store.Store.SEGMENTS;
+import static io.github.snowflakeid.testing.StoreChecks.PATIENT;
+import static io.github.snowflakeid.testing.StoreChecks.assertRefused;
+import static io.github.snowflakeid.testing.StoreChecks.eventually;
+import static io.github.snowflakeid.testing.StoreChecks.settings;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.rigs.Proxy;
+import io.github.snowflakeid.rigs.RedisGroup;
+import io.github.snowflakeid.rigs.Server;
+import io.github.snowflakeid.rigs.Servers;
+import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.store.StoreException;
+import io.github.snowflakeid.store.StoreSettings;
+import io.github.snowflakeid.testing.Logs;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import redis.clients.jedis.Jedis;
+
+class RedisFailoverIT {
+  private static final String LAYOUT = "time:41,node:10,sequence:12,epoch:1288834974657,tick:1";
+
+  private final List<IdGenerator> generators = new ArrayList<>();
+
+  /** By name, what all processes have issued. */
+  private final Map<String, List<Long>> issued = new HashMap<>();
+
+  @AfterEach
+  void closeGenerators() {
+    generators.forEach(IdGenerator::close);
+  }
+
+  @ParameterizedTest(name = "protected: {0}")
+  @ValueSource(booleans = {true, false})
+  void replicaThatMissedWritesRepeatsIdsOnlyWithoutProtection(boolean protect) {
+    UnaryOperator<IdGenerator.Builder> gap =
+        builder -> protect ? builder : builder.set("store-failover-gap", "off");
+    try (Server primary = Servers.redis("--repl-diskless-sync-delay", "0");
+        Server replica = RedisGroup.replicaOf(primary);
+        Store node = open(primary.url());
+        Logs logs = new Logs()) {
+      Map<String, IdGenerator> running = counters(gap.apply(builder(primary.url())));
+      draw(running, "blocks", "tickets");
+      assertThat(node.compareAndSet(LAYOUT, "1000", 0, 1)).isTrue();
+      awaitReplica(primary);
+      command(replica, "replicaof", "no", "one");
+
+      draw(running, "blocks", "tickets", "young");
+      draw(counters(gap.apply(builder(primary.url()))), "blocks");
+      long lostSpanEnd = System.currentTimeMillis() + 30_000;
+      assertThat(node.compareAndSet(LAYOUT, "7", 0, lostSpanEnd)).isTrue();
+      primary.kill();
+      command(replica, "config", "set", "port", "" + primary.port());
+
+      draw(counters(gap.apply(builder(primary.url()))), "blocks", "tickets", "young");
+      draw(running, "blocks", "tickets", "young");
+      issued.forEach(
+          (name, ids) ->
+              assertThat(ids.stream().distinct().count() == ids.size())
+                  .as(name)
+                  .isEqualTo(protect));
+      for (String nodes : List.of("7", "7-8")) {
+        IdGenerator ids = build(gap.apply(builder(primary.url())).set("node", nodes));
+        long stamp = ids.layout().decode(ids.next()).instant().toEpochMilli();
+        assertThat(stamp >= lostSpanEnd).as("past the lost span, on " + nodes).isEqualTo(protect);
+      }
+      if (protect) {
+        eventually("it is logged", () -> !logs.containing("has had a failover").isEmpty());
+      }
+    }
+  }
+
+  @Test
+  void sentinelsLeadToTheNewPrimaryThoughOneOfThemIsLostToo() {
+    try (RedisGroup group = RedisGroup.underSentinels(3)) {
+      Map<String, IdGenerator> running = counters(builder(group.url()));
+      draw(running, "blocks", "tickets");
+      awaitReplica(group.nodes().get(0));
+      group.sentinels().get(0).kill();
+      group.nodes().get(0).kill();
+      assertThatAllGoOn(running, group);
+    }
+  }
+
+  @Test
+  void plannedSwitchMovesWritesOffAPrimaryThatStillTakesThem() {
+    try (RedisGroup group = RedisGroup.underSentinels(1);
+        Store store = open(group.url());
+        Store promoted = open(group.nodes().get(1).url())) {
+      store.add("n", 1);
+      Server sentinel = group.sentinels().get(0);
+      eventually("it begins", () -> command(sentinel, "sentinel", "failover", "ids").equals("OK"));
+      String port = "" + group.nodes().get(1).port();
+      eventually(
+          "it is announced",
+          () -> command(sentinel, "sentinel", "get-master-addr-by-name", "ids").endsWith(port));
+      // Frozen out, the sentinel cannot turn the old primary into a replica.
+      command(group.nodes().get(0), "acl", "setuser", "default", "-slaveof", "-replicaof");
+      eventually("writes have moved", () -> tryAdd(store) > 1000);
+      assertThat(promoted.read(SEGMENTS, "n")).isGreaterThan(1000);
+      assertThat(command(group.nodes().get(0), "role")).startsWith("master");
+    }
+  }
+
+  @Test
+  void sentinelThatHangsOrObjectsIsPassedOverOrNamed() throws IOException {
+    try (Server primary = Servers.redis();
+        Server sentinel = RedisGroup.sentinel(primary.port(), 1, "requirepass w");
+        Proxy hanging = new Proxy(sentinel.port())) {
+      hanging.hang(true);
+      String url =
+          "redis-sentinel://127.0.0.1:%d,127.0.0.1:%d#ids"
+              .formatted(hanging.port(), sentinel.port());
+      Map<String, String> password = Map.of("store-sentinel-password", "w");
+      try (Store store =
+          new RedisStoreProvider()
+              .open(new StoreSettings(url, "n", Duration.ofSeconds(6), password))) {
+        assertThat(store.add("n", 1)).isOne();
+      }
+      try (Store anonymous = open(sentinel.url());
+          Store mistaken = open(sentinel.url() + "x", "store-sentinel-password", "w");
+          Store noCluster = open("redis-cluster://127.0.0.1:" + primary.port())) {
+        assertRefused(() -> anonymous.add("n", 1), "store-sentinel-password");
+        assertRefused(() -> mistaken.add("n", 1), "no master \"idsx\"");
+        assertRefused(() -> noCluster.add("n", 1), "is no cluster");
+      }
+    }
+  }
+
+  @Test
+  void clusterServesEverySlotAndOutlivesThePrimaryOfOne() {
+    try (RedisGroup group = RedisGroup.cluster(1)) {
+      // These fall into the first, the second and the last third of the slots.
+      for (String namespace : List.of("b", "c", "a")) {
+        try (Store store = new RedisStoreProvider().open(settings(group.url(), namespace))) {
+          assertThat(store.add("{n}", 1)).isOne();
+          assertThat(store.readAll(SEGMENTS)).isEqualTo(Map.of("{n}", 1L));
+        }
+      }
+      Server primary = group.nodes().get(0);
+      try (Store plain = open(group.nodes().get(1).url())) {
+        assertRefused(() -> plain.add("n", 1), "redis-cluster://");
+      }
+      Map<String, IdGenerator> running = counters(builder(group.url()));
+      draw(running, "blocks", "tickets");
+      awaitReplica(primary);
+      primary.kill();
+      assertThatAllGoOn(running, group);
+    }
+  }
+
+  private void assertThatAllGoOn(Map<String, IdGenerator> running, RedisGroup group) {
+    draw(running, "tickets", "blocks");
+    draw(counters(builder(group.url())), "tickets", "blocks");
+    assertThat(issued.get("tickets")).isSorted().doesNotHaveDuplicates();
+    assertThat(issued.get("blocks")).doesNotHaveDuplicates();
+  }
+
+  /** Each call stands for another process, since other settings get another connection. */
+  private Map<String, IdGenerator> counters(IdGenerator.Builder builder) {
+    builder.strategy("segment").timeout(PATIENT.plusSeconds(generators.size()));
+    return Map.of(
+        "blocks", build(builder.name("blocks")),
+        "young", build(builder.name("young")),
+        "tickets", build(builder.name("tickets").block(1)));
+  }
+
+  private void draw(Map<String, IdGenerator> process, String... names) {
+    for (String name : names) {
+      Stream.generate(process.get(name)::next)
+          .limit(name.equals("tickets") ? 20 : 2000)
+          .forEach(issued.computeIfAbsent(name, absent -> new ArrayList<>())::add);
+    }
+  }
+
+  private IdGenerator build(IdGenerator.Builder builder) {
+    generators.add(builder.build());
+    return generators.get(generators.size() - 1);
+  }
+
+  private static IdGenerator.Builder builder(String url) {
+    return IdGenerator.builder().store(url).namespace("b").timeout(PATIENT);
+  }
+
+  private static Store open(String url, String... options) {
+    return new RedisStoreProvider().open(settings(url, "b", options));
+  }
+
+  private static long tryAdd(Store store) {
+    try {
+      return store.add("n", 1);
+    } catch (StoreException e) {
+      assertThat(e.isRefusal()).as(e.getMessage()).isFalse();
+      return 0;
+    }
+  }
+
+  /** WAIT waits only for what its own connection has written. */
+  private static void awaitReplica(Server primary) {
+    try (Jedis redis = new Jedis("127.0.0.1", primary.port(), 60_000)) {
+      redis.set("{b}", "written last");
+      assertThat(redis.waitReplicas(1, 60_000)).isOne();
+    }
+  }
+}
