@@ -8,6 +8,7 @@ import io.github.snowflakeid.internal.settings.Settings;
 import io.github.snowflakeid.store.StoreProvider;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -33,6 +34,17 @@ public interface IdGenerator extends AutoCloseable {
   long next();
 
   /**
+   * Fills an array with new IDs in rising order, and returns it. That is quicker than a loop, and
+   * with {@code block=1} it takes one round trip. Other threads' IDs may lie between them.
+   *
+   * @throws SnowflakeIdException as {@link #next()} does
+   */
+  default long[] next(long[] ids) {
+    Arrays.setAll(ids, i -> next());
+    return ids;
+  }
+
+  /**
    * Returns the layout that decodes this generator's IDs.
    *
    * @throws SnowflakeIdException for the segment strategy, whose IDs are plain numbers
@@ -48,7 +60,10 @@ public interface IdGenerator extends AutoCloseable {
 
   /** A generator's state, for an operator's gauges. */
   interface Statistics {
-    /** The node in use: empty before the first reservation, and for segments. */
+    /**
+     * The node in use, or the first of several: empty before the first reservation, and for
+     * segments.
+     */
     OptionalLong node();
 
     /** How many IDs can still be issued without the store. */
@@ -91,6 +106,10 @@ public interface IdGenerator extends AutoCloseable {
 
     public Builder node(long node) {
       return set("node", Long.toString(node));
+    }
+
+    public Builder maxNodes(int maxNodes) {
+      return put("max-nodes", maxNodes);
     }
 
     public Builder datacenter(int datacenter) {

@@ -68,7 +68,7 @@ public final class SnowflakeIds {
    * @throws SnowflakeIdException if the name has another generator that is not closed
    */
   public static void install(String name, IdGenerator generator) {
-    Generators.current().install(name, generator);
+    Generators.install(name, generator);
   }
 
   /**

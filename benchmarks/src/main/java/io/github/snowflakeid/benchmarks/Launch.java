@@ -87,7 +87,7 @@ final class Launch {
         .toString();
   }
 
-  private static double millisUntil(String line, Path state, String option, List<String> program)
+  static double millisUntil(String line, Path state, String option, List<String> program)
       throws IOException {
     List<String> command =
         new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", option));

@@ -5,6 +5,7 @@ import java.lang.System.Logger.Level;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -50,10 +51,22 @@ public class Platform {
 
   /** Runs a task on a thread that holds on to nothing of the caller's, and ends with the task. */
   public void background(String name, Runnable task) {
-    Thread thread = new Thread(null, task, name, 0, false);
-    thread.setContextClassLoader(Platform.class.getClassLoader());
-    thread.setDaemon(true);
-    thread.start();
+    daemon(name, task).start();
+  }
+
+  /** Runs a short task after a delay, on one thread that ends when no task is left. */
+  public void later(long nanos, Runnable task) {
+    var unused = Timer.EXECUTOR.schedule(task, nanos, TimeUnit.NANOSECONDS);
+  }
+
+  /** Waits on a monitor that the caller holds, for a notification or until the time is up. */
+  @SuppressWarnings("WaitNotInLoop") // To wake early is harmless.
+  public void linger(Object monitor, long millis) {
+    try {
+      monitor.wait(millis);
+    } catch (InterruptedException e) {
+      // A container that stops its threads ends the wait early.
+    }
   }
 
   /** Sleeps through interrupts and keeps the flag. It allocates nothing. */
@@ -85,6 +98,23 @@ public class Platform {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
+    }
+  }
+
+  private static Thread daemon(String name, Runnable task) {
+    Thread thread = new Thread(null, task, name, 0, false);
+    thread.setContextClassLoader(Platform.class.getClassLoader());
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private static final class Timer {
+    static final ScheduledThreadPoolExecutor EXECUTOR =
+        new ScheduledThreadPoolExecutor(1, task -> daemon("snowflakeid-timer", task));
+
+    static {
+      EXECUTOR.setKeepAliveTime(200, TimeUnit.MILLISECONDS);
+      EXECUTOR.allowCoreThreadTimeOut(true);
     }
   }
 }

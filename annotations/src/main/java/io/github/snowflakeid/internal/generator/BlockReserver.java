@@ -1,44 +1,63 @@
 package io.github.snowflakeid.internal.generator;
 
+import io.github.snowflakeid.internal.stores.BatchStore.Increment;
+import io.github.snowflakeid.internal.stores.BatchStore.Swap;
 import io.github.snowflakeid.internal.stores.DefaultFolder;
+import io.github.snowflakeid.internal.stores.Step;
 import io.github.snowflakeid.internal.stores.StoreAddress;
 import io.github.snowflakeid.store.Store;
 import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.function.Consumer;
 
-/** Reserves blocks of numbers, by raising a generator's counter. One thread calls it at a time. */
+/** Reserves blocks of numbers, by raising a generator's counter. One attempt uses it at a time. */
 final class BlockReserver {
   /** The numbers above {@code after}, up to and including {@code last}. */
   record Numbers(long after, long last) {}
 
-  private final String name;
-  private final StoreClient link;
-  private boolean reserved;
+  private final GeneratorConfig config;
+  private final GeneratorLog log;
 
-  /** Nothing at or below this is taken, whatever the store says. */
-  private long floor;
+  /** Nothing at or below this is taken, whatever the store says. It is -1 until the first use. */
+  private long floor = -1;
 
-  BlockReserver(GeneratorConfig config, StoreClient link) {
-    this.link = link;
-    name = config.counter;
-    StoreAddress former = config.home.formerFolder();
-    floor = Math.max(config.start - 1, former == null ? 0 : DefaultFolder.markOf(name, former));
+  /** The end of the latest block, or 0. */
+  private long seen;
+
+  BlockReserver(GeneratorConfig config, GeneratorLog log) {
+    this.config = config;
+    this.log = log;
   }
 
-  Numbers reserve(Store store, long size) {
-    long mark = store.add(name, size);
-    if (reserved && mark - size < floor) {
-      link.say(Level.WARNING, StoreClient.LOST_WRITES);
+  /** The taker gets fewer numbers than {@code size} if some were below the floor. */
+  Step reserve(long size, Consumer<Numbers> taker) {
+    if (floor < 0) {
+      StoreAddress former = config.home.formerFolder();
+      floor =
+          Math.max(
+              config.start - 1, former == null ? 0 : DefaultFolder.markOf(config.counter, former));
     }
-    while (mark <= floor) {
-      if (mark < floor) {
-        // If a rival wins this, the next add shows where the counter is.
-        store.compareAndSet(Store.SEGMENTS, name, mark, floor);
-      }
-      mark = store.add(name, size);
+    long reachMillis = config.isStrictlyOrdered() ? 0 : config.horizonMillis;
+    return new Step.Add(
+        new Increment(config.counter, size, seen, reachMillis), mark -> added(mark, size, taker));
+  }
+
+  private Step added(long mark, long size, Consumer<Numbers> taker) {
+    if (mark - size < seen) {
+      log.add(Level.WARNING, GeneratorLog.LOST_WRITES);
     }
-    Numbers numbers = new Numbers(Math.max(mark - size, floor), mark);
-    floor = mark;
-    reserved = true;
-    return numbers;
+    if (mark > floor) {
+      Numbers numbers = new Numbers(Math.max(mark - size, floor), mark);
+      floor = mark;
+      seen = mark;
+      taker.accept(numbers);
+      return Step.End.RESERVED;
+    }
+    // If a rival wins the swap, the next add shows where the counter is.
+    return mark == floor
+        ? reserve(size, taker)
+        : new Step.CompareAndSet(
+            List.of(new Swap(Store.SEGMENTS, config.counter, mark, floor, 0)),
+            raised -> reserve(size, taker));
   }
 }

@@ -55,7 +55,7 @@ final class ConfigResolver {
     return new GeneratorConfig(name, settings, home, null);
   }
 
-  private Settings read(String name) {
+  Settings read(String name) {
     return source == null ? Settings.ofSystem(name) : source.apply(name);
   }
 

@@ -1,62 +1,86 @@
 package io.github.snowflakeid.internal.generator;
 
 import io.github.snowflakeid.internal.base.Platform;
+import io.github.snowflakeid.internal.layout.NodeGroup;
 import java.lang.System.Logger.Level;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Logs when timestamps leave the clock, and when they are back. */
 final class DriftMonitor {
-  private static final int TRUE = 0;
-  private static final int AHEAD = 1;
-  private static final int STALE = 2;
-
-  /** A store that is always slow makes times stale at every renewal. That is told this often. */
-  private static final long QUIET = 60_000_000_000L;
-
-  private final StoreClient link;
-  private final Platform platform;
-  private final long borrowable;
-  private final AtomicInteger state = new AtomicInteger(TRUE);
-  private volatile long quietUntil;
-
-  DriftMonitor(GeneratorConfig config, Platform platform, StoreClient link) {
-    this.link = link;
-    this.platform = platform;
-    quietUntil = platform.nanos();
-    borrowable = config.maxLeadMillis + config.layout.tickMillis;
+  private enum State {
+    TRUE,
+    AHEAD,
+    STALE
   }
 
-  /** Takes how many milliseconds an ID is ahead of the clock, and whether it is from the tail. */
-  void observe(long node, long lead, boolean inTail) {
-    int before = state.get();
+  /** A store that is always slow makes times stale at every renewal. That is told this often. */
+  private static final long QUIET_NANOS = 60_000_000_000L;
+
+  private final GeneratorConfig config;
+  private final Platform platform;
+  private final Renewer renewer;
+  private final AtomicReference<State> state = new AtomicReference<>(State.TRUE);
+  private volatile long quietUntil;
+
+  DriftMonitor(GeneratorConfig config, Platform platform, Renewer renewer) {
+    this.config = config;
+    this.platform = platform;
+    this.renewer = renewer;
+    quietUntil = platform.nanos();
+  }
+
+  /** Takes how far an ID is ahead of the clock, and whether it is from the tail. */
+  void observe(NodeGroup nodes, long leadMillis, boolean inTail) {
+    State before = state.get();
     // The second of slack keeps a lead that hovers at the limit from filling the log.
-    boolean ahead = lead > borrowable + (before == AHEAD ? 0 : 1000);
-    int after = ahead ? AHEAD : inTail ? STALE : TRUE;
+    long allowed =
+        config.maxLeadMillis + config.layout.tickMillis + (before == State.AHEAD ? 0 : 1000);
+    State after = leadMillis > allowed ? State.AHEAD : inTail ? State.STALE : State.TRUE;
     if (after == before
-        || (after == STALE && platform.nanos() - quietUntil < 0)
+        || (after == State.STALE && platform.nanos() - quietUntil < 0)
         || !state.compareAndSet(before, after)) {
       return;
     }
-    if (after == STALE) {
-      quietUntil = platform.nanos() + QUIET;
+    if (after == State.TRUE) {
+      renewer.log.add(Level.INFO, "follows the clock again.");
+    } else if (after == State.AHEAD) {
+      renewer.log.add(
+          Level.WARNING,
+          "stamps times "
+              + leadMillis
+              + " ms ahead of the clock. Its IDs stay unique and increasing. "
+              + whyAhead(nodes));
+    } else {
+      quietUntil = platform.nanos() + QUIET_NANOS;
+      renewer.log.add(Level.WARNING, whyStale());
     }
-    switch (after) {
-      case AHEAD -> link.say(Level.WARNING, ahead(node, lead));
-      case STALE ->
-          link.say(
-              Level.WARNING,
-              "stamps stale times until the store answers. Its IDs stay unique and increasing.");
-      default -> link.say(Level.INFO, "follows the clock again.");
-    }
-    link.flush();
+    renewer.log.flush();
   }
 
-  private static String ahead(long node, long lead) {
-    return "stamps times "
-        + lead
-        + " ms ahead of the clock: the clock stepped back, or node "
-        + node
-        + " was reserved that far, or snowflakeid.start asks for it. Its IDs stay unique and"
-        + " increasing. For true timestamps sooner, restart on another node (node=auto finds one).";
+  private String whyAhead(NodeGroup nodes) {
+    long now = platform.millis();
+    long startMillis = config.layout.millisAt(config.firstTick());
+    if (startMillis > now) {
+      return "snowflakeid.start is an ID of "
+          + Instant.ofEpochMilli(startMillis)
+          + " in this layout. For true timestamps, use the layout and epoch of the IDs that it"
+          + " comes from, in a new snowflakeid.namespace.";
+    }
+    if (renewer.queue.timeFloorMillis() > now) {
+      return "The store has failed over, and the clock will catch up by itself.";
+    }
+    return "The clock stepped back, or "
+        + nodes
+        + " was reserved that far. For true timestamps sooner, restart on another node (node=auto"
+        + " finds one).";
+  }
+
+  private String whyStale() {
+    boolean ending =
+        config.layout.tickAt(platform.millis() + config.horizonMillis) >= config.layout.endTick;
+    return ending
+        ? "stamps stale times, and has few IDs left: " + config.runsOut("runs out")
+        : "stamps stale times until the store answers. Its IDs stay unique and increasing.";
   }
 }

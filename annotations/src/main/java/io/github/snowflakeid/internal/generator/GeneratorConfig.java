@@ -34,6 +34,7 @@ public final class GeneratorConfig {
   final Home home;
   final long timeoutMillis;
   final long start;
+  final long maxNodes;
 
   /** The counter's name in the store. */
   final String counter;
@@ -62,6 +63,10 @@ public final class GeneratorConfig {
     timeoutMillis = address.settings().timeout().toMillis();
     Setting horizon = settings.get(Key.HORIZON);
     horizonMillis = horizon != null ? horizon.millis(1) : address.isFolder() ? 2000 : 30_000;
+    Setting most = settings.get(Key.MAX_NODES);
+    long allowed = most != null ? most.number(1, 1024) : Math.min(16, (layout.lastNode() + 1) / 64);
+    // Where replicas share no store, each further node is a further chance to clash.
+    maxNodes = nodes.isFixed() || isUnshared() ? 1 : Math.max(allowed, 1);
     Setting size = settings.get(Key.BLOCK);
     long blockSize = size == null ? 0 : size.number(1, 1L << 40);
     if (serial == null) {
@@ -90,6 +95,23 @@ public final class GeneratorConfig {
     return strategy != Strategy.SERIAL && !address.isDefaultFolder() && !address.isMemory();
   }
 
+  /** Whether the store was not chosen for replicas to share. */
+  boolean isUnshared() {
+    return address.isDefaultFolder() || home.unsharedPlace() != null;
+  }
+
+  /** Whether each number is reserved only when its caller asks. */
+  boolean isStrictlyOrdered() {
+    return strategy.counts() && block == 1;
+  }
+
+  /**
+   * The first tick above {@code start}. Tick 0 is skipped even with none, for it holds the ID 0.
+   */
+  long firstTick() {
+    return layout.tickOfId(start) + 1;
+  }
+
   boolean isSameAs(GeneratorConfig other) {
     return address.equals(other.address) && settings.texts("").equals(other.settings.texts(""));
   }
@@ -102,6 +124,10 @@ public final class GeneratorConfig {
     }
     if (layout.tickAt(nowMillis) >= layout.endTick) {
       throw new SnowflakeIdException(runsOut("ran out"));
+    }
+    Setting first = settings.get(Key.START);
+    if (first != null && firstTick() >= layout.endTick) {
+      throw first.invalid("this layout has no ID above it. Use a layout with a later end.");
     }
     if (address.isMemory() && !nodes.isFixed()) {
       throw new SnowflakeIdException(

@@ -9,12 +9,16 @@ import io.github.snowflakeid.internal.settings.Settings;
 import io.github.snowflakeid.internal.stores.ApplicationStore;
 import io.github.snowflakeid.internal.stores.BatchStore;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GeneratorRegistry {
   private static final String DEFAULT = Settings.DEFAULT_NAME;
+  private static final String PROBED_SERIAL = BatchStore.SERIAL_PREFIX + "probe";
 
   private final ConfigResolver resolver;
   private final Map<String, Generator> installed = new ConcurrentHashMap<>();
@@ -36,7 +41,7 @@ public final class GeneratorRegistry {
   private final List<BiConsumer<String, IdGenerator>> listeners = new CopyOnWriteArrayList<>();
   private volatile @Nullable Generator byDefault;
 
-  /** Counts reloads, so that a generator made from the settings before one is not kept. */
+  /** Counts reloads and drops, so that a generator made from what held before is not kept. */
   private volatile int reloads;
 
   GeneratorRegistry() {
@@ -94,12 +99,12 @@ public final class GeneratorRegistry {
       reloads++;
       zones.clear();
     }
-    serving.forEach(
-        (name, generator) -> {
-          if (generator.isClosed() || !stillServes(name, generator)) {
-            drop(name, generator);
-          }
-        });
+    // All are judged before any is dropped, so that a bad value changes nothing.
+    Map<String, Generator> outdated = new HashMap<>(serving);
+    outdated
+        .entrySet()
+        .removeIf(e -> !e.getValue().isClosed() && stillServes(e.getKey(), e.getValue()));
+    outdated.forEach(this::drop);
     serials.forEach(
         (name, counters) -> {
           if (!config(name).isSameAs(counters.config) && serials.remove(name, counters)) {
@@ -110,14 +115,28 @@ public final class GeneratorRegistry {
 
   /** Throws unless the name has its first reservation, and its store answers now. */
   public void verify(String name) {
-    open(name).verify();
+    open(name).verify(Settings.generatorName(name));
   }
 
   /** Throws unless the store of the name's serial numbers answers now. */
   public void verifySerials(String name) {
-    try (Generator counter = serials(name).create(BatchStore.SERIAL_PREFIX + "probe")) {
-      counter.verify();
-    }
+    Generator counter = serials(name).generator(PROBED_SERIAL);
+    counter.verify(counter.config.name);
+  }
+
+  /** Asks a name's store without waiting. The answer comes, or fails, within {@code timeout}. */
+  public CompletableFuture<?> probe(String name) {
+    return open(name).probe(Settings.generatorName(name));
+  }
+
+  public CompletableFuture<?> probeSerials(String name) {
+    Generator counter = serials(name).generator(PROBED_SERIAL);
+    return counter.probe(counter.config.name);
+  }
+
+  /** The names that have drawn or verified serial numbers. */
+  public Set<String> serialNames() {
+    return serials.keySet().stream().map(Settings::generatorName).collect(Collectors.toSet());
   }
 
   /** Tells of each name that has a generator of its own, now and whenever one is made again. */
@@ -159,6 +178,19 @@ public final class GeneratorRegistry {
     for (generator = generator != null ? generator : open(name); ; generator = open(name)) {
       try {
         return generator.next();
+      } catch (ClosedException e) {
+        if (isInstalled(generator)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  long[] next(String name, long[] ids) {
+    while (true) {
+      Generator generator = open(name);
+      try {
+        return generator.next(ids);
       } catch (ClosedException e) {
         if (isInstalled(generator)) {
           throw e;
@@ -212,6 +244,8 @@ public final class GeneratorRegistry {
   }
 
   private Generator make(String name) {
+    // The source may install generators when it is read.
+    resolver.read(name);
     Generator generator = installed(name);
     if (generator != null) {
       return generator;
@@ -221,7 +255,7 @@ public final class GeneratorRegistry {
       return Generator.create(config, Platform.SYSTEM);
     }
     Generator shared = open(DEFAULT);
-    shared.alsoServe(name);
+    shared.alsoServe(name, () -> drop(name, shared));
     return shared;
   }
 
@@ -273,6 +307,7 @@ public final class GeneratorRegistry {
   private void drop(String name, Generator generator) {
     if (installed(name) != generator) {
       synchronized (this) {
+        reloads++;
         serving.remove(name, generator);
         byDefault = serving.get(DEFAULT);
       }

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Holds the registry that constructors and {@code SnowflakeIds} draw from. */
 public final class Generators {
@@ -19,6 +21,9 @@ public final class Generators {
   private static final List<GeneratorRegistry> ACTIVE = new ArrayList<>(List.of(PROCESS));
 
   private static final Map<String, IdGenerator> HANDLES = new ConcurrentHashMap<>();
+
+  private static final ThreadLocal<@Nullable BiConsumer<String, IdGenerator>> INSTALLER =
+      new ThreadLocal<>();
 
   private static volatile GeneratorRegistry current = PROCESS;
 
@@ -42,6 +47,25 @@ public final class Generators {
       ACTIVE.remove(registry);
       current = ACTIVE.isEmpty() ? PROCESS : ACTIVE.get(ACTIVE.size() - 1);
     }
+  }
+
+  /** Has this thread's calls of {@code SnowflakeIds.install} go to an installer; null ends that. */
+  public static void redirectInstalls(@Nullable BiConsumer<String, IdGenerator> installer) {
+    INSTALLER.set(installer);
+  }
+
+  public static void install(String name, IdGenerator generator) {
+    BiConsumer<String, IdGenerator> installer = INSTALLER.get();
+    if (installer != null) {
+      installer.accept(name, generator);
+    } else {
+      current.install(name, generator);
+    }
+  }
+
+  /** Returns the name that a builder gave the generator, or null if no builder made it. */
+  public static @Nullable String builtName(IdGenerator generator) {
+    return generator instanceof Generator built ? built.config.name : null;
   }
 
   public static long next(String name) {
@@ -79,14 +103,6 @@ public final class Generators {
     return registry.isInstalled(generator)
         ? generator
         : HANDLES.computeIfAbsent(generator.config.name, own -> new NamedGenerator(own, null));
-  }
-
-  public static NamedGenerator get(String name) {
-    return new NamedGenerator(name, null);
-  }
-
-  public static NamedGenerator getDefault() {
-    return get("");
   }
 
   public static void closeConfigured() {

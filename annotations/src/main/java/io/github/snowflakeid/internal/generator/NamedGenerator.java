@@ -5,7 +5,7 @@ import io.github.snowflakeid.Layout;
 import org.jspecify.annotations.Nullable;
 
 /** What an application keeps: it draws from whichever generator serves its name at the time. */
-public final class NamedGenerator implements IdGenerator {
+final class NamedGenerator implements IdGenerator {
   final String name;
 
   /** Null to follow {@link Generators#current}, as constructors do. */
@@ -16,10 +16,6 @@ public final class NamedGenerator implements IdGenerator {
     this.registry = registry;
   }
 
-  public void verify() {
-    registry().verify(name);
-  }
-
   GeneratorRegistry registry() {
     return registry != null ? registry : Generators.current();
   }
@@ -27,6 +23,11 @@ public final class NamedGenerator implements IdGenerator {
   @Override
   public long next() {
     return GeneratorScope.isActive() ? GeneratorScope.next() : registry().next(name);
+  }
+
+  @Override
+  public long[] next(long[] ids) {
+    return GeneratorScope.isActive() ? IdGenerator.super.next(ids) : registry().next(name, ids);
   }
 
   @Override

@@ -1,29 +1,41 @@
 package io.github.snowflakeid.internal.generator;
 
 import io.github.snowflakeid.internal.base.Platform;
+import io.github.snowflakeid.internal.layout.NodeGroup;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Bounds borrowed time. Each slot issued beyond the clock's tick adds its share of a tick to a
  * debt, which drains on the monotonic clock, so a wall clock that steps back causes no wait. A
- * caller waits while the debt is above {@code max-lead}.
+ * caller waits while the debt is above {@code max-lead}. Each range has a pacer, and hands the debt
+ * on to the next.
  */
 final class Pacer {
   private final Platform platform;
-  private final double nanosPerSlot;
-  private final long maxDebt;
-  private final AtomicLong admitted = new AtomicLong();
+  private final long maxDebtNanos;
   private final AtomicLong debtFreeAt;
+  private final double nanosPerSlot;
+  private final AtomicLong admitted;
 
+  /** The pacer of a generator that has issued nothing. */
   Pacer(GeneratorConfig config, Platform platform) {
     this.platform = platform;
-    nanosPerSlot = config.layout.tickMillis * 1e6 / (double) config.layout.slotsPerTick();
-    maxDebt = config.maxLeadMillis * 1_000_000;
+    maxDebtNanos = config.maxLeadMillis * 1_000_000;
     debtFreeAt = new AtomicLong(platform.nanos());
+    nanosPerSlot = 0;
+    admitted = new AtomicLong();
+  }
+
+  Pacer(Pacer previous, NodeGroup nodes, long firstSlot) {
+    platform = previous.platform;
+    maxDebtNanos = previous.maxDebtNanos;
+    debtFreeAt = previous.debtFreeAt;
+    nanosPerSlot = nodes.layout().tickMillis * 1e6 / (double) nodes.slotsPerTick();
+    admitted = new AtomicLong(firstSlot);
   }
 
   /** Makes slots below {@code end} free. Call it before the counter skips them. */
-  long forgive(long end) {
+  long waive(long end) {
     long before = admitted.get();
     while (before < end && !admitted.compareAndSet(before, end)) {
       before = admitted.get();
@@ -31,13 +43,17 @@ final class Pacer {
     return before;
   }
 
-  /** Returns when the slots below {@code end} may be issued. */
-  void admit(long end, long endOfClocksTick) {
-    long from = Math.max(forgive(end), endOfClocksTick);
-    if (end <= endOfClocksTick) {
-      return;
+  /** Waits until the slots below {@code end} may be issued, and returns how many were new. */
+  long admit(long end, long endOfClocksTick) {
+    long before = waive(end);
+    if (end > endOfClocksTick) {
+      borrow(Math.max(end - Math.max(before, endOfClocksTick), 0));
     }
-    long cost = (long) Math.ceil((double) Math.max(end - from, 0) * nanosPerSlot);
+    return Math.max(end - before, 0);
+  }
+
+  private void borrow(long slots) {
+    long cost = (long) Math.ceil((double) slots * nanosPerSlot);
     long now = platform.nanos();
     long before;
     long debt;
@@ -45,8 +61,8 @@ final class Pacer {
       before = debtFreeAt.get();
       debt = Math.max(before - now, 0) + cost;
     } while (!debtFreeAt.compareAndSet(before, now + debt));
-    if (debt > maxDebt) {
-      platform.sleep(debt - maxDebt);
+    if (debt > maxDebtNanos) {
+      platform.sleep(debt - maxDebtNanos);
     }
   }
 }

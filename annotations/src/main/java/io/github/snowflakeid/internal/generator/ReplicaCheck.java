@@ -31,7 +31,7 @@ final class ReplicaCheck {
   /** Returns one warning or none. A laptop gets it for Snowflake IDs only on its first run. */
   static List<String> warnings(GeneratorConfig config, Platform platform) {
     String database = config.home.unsharedPlace();
-    if (database == null && !config.address.isDefaultFolder()) {
+    if (!config.isUnshared()) {
       return List.of();
     }
     boolean counts = config.strategy.counts();

@@ -1,7 +1,8 @@
 package io.github.snowflakeid.internal.generator;
 
 import io.github.snowflakeid.internal.base.Platform;
-import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.internal.stores.Step;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -9,10 +10,9 @@ import org.jspecify.annotations.Nullable;
  * Issues dense numbers from a chain of reserved blocks.
  *
  * <p>Each block has its own counter, and callers move on only once that has passed the block's end.
- * So no number is skipped, and none is issued after a higher one. The renewal thread alone adds to
- * the chain.
+ * So no number is skipped, and none is issued after a higher one. Only a renewal adds to the chain.
  */
-final class SegmentGenerator extends Generator implements StoreClient.Task {
+final class SegmentGenerator extends Generator {
   private static final long MIN_BLOCK = 100;
   private static final AtomicReferenceFieldUpdater<SegmentGenerator, Block> CURRENT =
       AtomicReferenceFieldUpdater.newUpdater(SegmentGenerator.class, Block.class, "current");
@@ -47,6 +47,9 @@ final class SegmentGenerator extends Generator implements StoreClient.Task {
   /** The count of issued numbers at which the reserve is next looked at. */
   private volatile long renewAt;
 
+  /** How many numbers callers are waiting for. One write reserves enough for all of them. */
+  private final AtomicLong awaited = new AtomicLong();
+
   // The numbers issued lately, each fading over half a horizon, and when that was last updated.
   private double demand;
   private long demandCount;
@@ -54,8 +57,8 @@ final class SegmentGenerator extends Generator implements StoreClient.Task {
 
   SegmentGenerator(GeneratorConfig config, Platform platform) {
     super(config, platform);
-    blocks = new BlockReserver(config, link);
-    renewer = new Renewer(link, this, config, platform);
+    renewer = new Renewer(config, platform, this::reserve);
+    blocks = new BlockReserver(config, renewer.log);
     demandAt = platform.nanos();
   }
 
@@ -66,46 +69,92 @@ final class SegmentGenerator extends Generator implements StoreClient.Task {
     return slot >= 0 && slot < block.fastEnd ? slot + 1 : nextChecked(block, slot);
   }
 
-  private long nextChecked(Block block, long slot) {
-    for (; ; block = current, slot = block.draw()) {
+  @Override
+  public long[] next(long[] ids) {
+    long began = Renewer.NOT_WAITING;
+    for (int at = 0; at < ids.length; ) {
+      Block block = current;
+      long slot = block.draw(ids.length - at);
       requireOpen();
       if (slot >= 0 && slot < block.end) {
-        long untilRenewal = renewAt - (slot + block.offset);
-        if (untilRenewal > 0) {
-          block.fastEnd = slot + Math.min(untilRenewal, block.end - slot);
-        } else {
-          renewer.start();
+        long count = Math.min(ids.length - at, block.end - slot);
+        checkReserve(block, slot + count - 1);
+        for (int i = 1; i <= count; i++) {
+          ids[at++] = slot + i;
         }
+      } else {
+        began = leave(block, ids.length - at, began);
+      }
+    }
+    return ids;
+  }
+
+  private long nextChecked(Block block, long slot) {
+    for (long began = Renewer.NOT_WAITING; ; block = current, slot = block.draw()) {
+      requireOpen();
+      if (slot >= 0 && slot < block.end) {
+        checkReserve(block, slot);
         return slot + 1;
       }
-      long seen = renewer.rounds();
-      Block next = block.next;
-      if (next == null) {
-        renewer.await(seen);
-      } else {
-        CURRENT.compareAndSet(this, block, next);
-      }
+      began = leave(block, 1, began);
     }
   }
 
-  @Override
-  public boolean reserve(Store store) {
+  private void checkReserve(Block block, long slot) {
+    long untilRenewal = renewAt - (slot + block.offset);
+    if (untilRenewal > 0) {
+      block.fastEnd = slot + Math.min(untilRenewal, block.end - slot);
+    } else {
+      renewer.start();
+    }
+  }
+
+  /** Moves on from a spent block, or waits for the next. Returns when the call began to wait. */
+  private long leave(Block block, long wanted, long began) {
+    long seen = renewer.rounds();
+    Block next = block.next;
+    if (next != null) {
+      CURRENT.compareAndSet(this, block, next);
+      return began;
+    }
+    long since = renewer.waitingSince(began);
+    awaited.addAndGet(wanted);
+    try {
+      renewer.await(seen, since);
+    } finally {
+      awaited.addAndGet(-wanted);
+    }
+    return since;
+  }
+
+  private Step reserve() {
     long issued = issued();
     long reserve = newest.countAtEnd() - issued;
     boolean fixed = config.block > 0;
-    long wanted = fixed ? config.block / 2 + 1 : wantedReserve(issued);
-    if (reserve < wanted) {
-      long size = fixed ? config.block : Math.max(wanted - reserve, MIN_BLOCK);
-      BlockReserver.Numbers numbers = blocks.reserve(store, size);
-      // Demand does not fade during the call, or a slow store would get ever smaller blocks.
-      demandAt = platform.nanos();
-      Block block = new Block(numbers.after(), numbers.last(), newest.countAtEnd());
-      Block previous = newest;
-      newest = block;
-      previous.next = block;
+    long steady = fixed ? config.block / 2 + 1 : wantedReserve(issued);
+    long missing = Math.max(steady, awaited.get()) - reserve;
+    if (missing <= 0) {
+      planRenewal(issued, steady);
+      return Step.End.NOTHING_RESERVED;
     }
-    renewAt = fixed ? newest.countAtEnd() - config.block / 2 : issued + wanted / 3;
-    return reserve < wanted;
+    long size =
+        fixed ? ((missing - 1) / config.block + 1) * config.block : Math.max(missing, MIN_BLOCK);
+    return blocks.reserve(
+        size,
+        numbers -> {
+          // Demand does not fade during the call, or a slow store would get ever smaller blocks.
+          demandAt = platform.nanos();
+          Block block = new Block(numbers.after(), numbers.last(), newest.countAtEnd());
+          Block previous = newest;
+          newest = block;
+          previous.next = block;
+          planRenewal(issued, steady);
+        });
+  }
+
+  private void planRenewal(long issued, long steadyReserve) {
+    renewAt =
+        config.block > 0 ? newest.countAtEnd() - config.block / 2 : issued + steadyReserve / 3;
   }
 
   /**
@@ -131,19 +180,19 @@ final class SegmentGenerator extends Generator implements StoreClient.Task {
   }
 
   @Override
-  void prepare() {
-    renewer.await(0);
+  Renewer renewer() {
+    return renewer;
   }
 
   @Override
   void stop() {
-    current.seal(0);
+    current.seal();
     renewer.close();
   }
 
   @Override
   public Statistics statistics() {
     long issued = issued();
-    return statistics(-1, isClosed() ? 0 : newest.countAtEnd() - issued, 0);
+    return statistics(-1, newest.countAtEnd() - issued, 0);
   }
 }

@@ -23,18 +23,17 @@ final class SerialGenerators {
 
   long next(String counter) {
     while (true) {
-      Generator generator = open.get(counter);
       try {
-        return (generator != null ? generator : add(counter)).next();
+        return generator(counter).next();
       } catch (ClosedException dropped) {
         // The store keeps the count, so the next turn goes on from it.
       }
     }
   }
 
-  Generator create(String counter) {
-    return Generator.create(
-        new GeneratorConfig(config.name, config.settings, config.home, counter), platform);
+  Generator generator(String counter) {
+    Generator present = open.get(counter);
+    return present != null ? present : add(counter);
   }
 
   void close() {
@@ -42,7 +41,9 @@ final class SerialGenerators {
   }
 
   private Generator add(String counter) {
-    Generator made = create(counter);
+    Generator made =
+        Generator.create(
+            new GeneratorConfig(config.name, config.settings, config.home, counter), platform);
     Generator rival = open.putIfAbsent(counter, made);
     if (rival != null) {
       made.close();

@@ -11,7 +11,10 @@ class SlotCounter {
 
   private long a1, a2, a3, a4, a5, a6, a7;
   private volatile long next;
-  private long z1, z2, z3, z4, z5, z6, z7;
+  private long z1, z2, z3, z4, z5, z6;
+
+  /** The first slot not drawn before the seal. */
+  private long sealedAt;
 
   SlotCounter(long first) {
     next = first;
@@ -19,6 +22,11 @@ class SlotCounter {
 
   final long draw() {
     return NEXT.getAndIncrement(this);
+  }
+
+  /** Draws adjacent slots, and returns the first. */
+  final long draw(long count) {
+    return NEXT.getAndAdd(this, count);
   }
 
   /** Draws {@code target} if the counter is below {@code floor}, else the next slot. */
@@ -31,17 +39,26 @@ class SlotCounter {
     return draw();
   }
 
-  /** The first slot not yet drawn, at most {@code end}. A sealed counter is at its end. */
+  /** The first slot not yet drawn, at most {@code end}. */
   final long position(long end) {
-    return clamp(next, end);
+    long slot = next;
+    return Math.min(slot < 0 ? sealedAt() : slot, end);
   }
 
-  /** Ends all drawing, and returns the position. */
-  final long seal(long end) {
-    return clamp(NEXT.getAndSet(this, Long.MIN_VALUE), end);
+  final boolean isSealed() {
+    return next < 0;
   }
 
-  private static long clamp(long slot, long end) {
-    return slot < 0 ? end : Math.min(slot, end);
+  /** Ends all drawing. */
+  final synchronized void seal() {
+    long slot = NEXT.getAndSet(this, Long.MIN_VALUE);
+    if (slot >= 0) {
+      sealedAt = slot;
+    }
+  }
+
+  /** A counter that has run past the last long is negative with no seal, and is at its end. */
+  private synchronized long sealedAt() {
+    return sealedAt == 0 ? Long.MAX_VALUE : sealedAt;
   }
 }

@@ -3,8 +3,10 @@ package io.github.snowflakeid.internal.generator;
 import io.github.snowflakeid.internal.base.Platform;
 import io.github.snowflakeid.internal.base.Ticker;
 import io.github.snowflakeid.internal.generator.SlotRange.Limits;
-import io.github.snowflakeid.internal.layout.BitLayout;
-import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.internal.generator.SpanReserver.Span;
+import io.github.snowflakeid.internal.layout.NodeGroup;
+import io.github.snowflakeid.internal.stores.Step;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Issues timestamped IDs from a {@link SlotRange} that the store has reserved.
@@ -21,29 +23,47 @@ import io.github.snowflakeid.store.Store;
  *       with the {@link Ticker}'s beat. Otherwise the first ID after a pause would be stale.
  * </ol>
  */
-final class SnowflakeGenerator extends Generator implements StoreClient.Task {
+final class SnowflakeGenerator extends Generator {
   /** From this many IDs in a millisecond, the ticker costs less than the clock. */
   private static final int HOT = 128;
 
-  /** The most IDs between two looks at the clock. */
-  private static final int MAX_RUN = 1024;
-
-  private final BitLayout layout;
-  private final SpanReserver spans;
-  private final Pacer pacer;
-  private final DriftMonitor drift;
   private final Renewer renewer;
-  private final long run;
-  private volatile SlotRange range = new SlotRange(-1, 0, new Limits(0, 0, 0));
+  private final SpanReserver spans;
+  private final NodeDemand demand;
+  private final DriftMonitor drift;
+  private volatile SlotRange range;
 
-  SnowflakeGenerator(GeneratorConfig config, Platform platform) {
+  /** The end of a predecessor's span, which the first renewal tries to take over, or 0. */
+  private final long inheritedEndTick;
+
+  /**
+   * Takes a closed generator with the same nodes and store, if there is one, and goes on from it.
+   */
+  SnowflakeGenerator(
+      GeneratorConfig config, Platform platform, @Nullable SnowflakeGenerator predecessor) {
     super(config, platform);
-    layout = config.layout;
-    spans = new SpanReserver(config, platform, link);
-    pacer = new Pacer(config, platform);
-    drift = new DriftMonitor(config, platform, link);
-    renewer = new Renewer(link, this, config, platform);
-    run = Math.max(1, Math.min(layout.slotsPerTick() / layout.tickMillis, MAX_RUN));
+    renewer = new Renewer(config, platform, this::reserve);
+    spans = new SpanReserver(config, platform, renewer);
+    demand = new NodeDemand(config, platform);
+    drift = new DriftMonitor(config, platform, renewer);
+    NodeGroup nodes = new NodeGroup(config.layout, 0, 0);
+    long first = 0;
+    long endTick = 0;
+    if (predecessor != null) {
+      SlotRange left = predecessor.range;
+      left.seal();
+      Limits limits = left.limits;
+      nodes = left.nodes;
+      first = left.position(limits);
+      endTick = limits.end() == 0 ? predecessor.inheritedEndTick : limits.end() >> nodes.slotBits();
+    }
+    if (endTick > 0) {
+      spans.inherit(new Span(nodes, first >> nodes.slotBits(), endTick));
+    }
+    inheritedEndTick = endTick;
+    range =
+        new SlotRange(
+            nodes, first, Limits.NOTHING, new Pacer(new Pacer(config, platform), nodes, first));
   }
 
   @Override
@@ -51,54 +71,80 @@ final class SnowflakeGenerator extends Generator implements StoreClient.Task {
     SlotRange current = range;
     long slot = current.draw();
     if (slot >= 0 && slot < current.fastEnd && current.beat == Ticker.beat()) {
-      return layout.id(slot, current.node);
+      return current.id(slot);
     }
     return nextByClock(current, slot);
   }
 
+  /** One ID follows the clock and waits for the store, and the run after it takes one draw. */
+  @Override
+  public long[] next(long[] ids) {
+    for (int at = 0; at < ids.length; ) {
+      ids[at++] = next();
+      SlotRange current = range;
+      long count = Math.min(ids.length - at, current.run);
+      long slot = current.draw(count);
+      Limits limits = current.limits;
+      long end = Math.min(slot + count, limits.end());
+      if (slot >= 0 && slot < end) {
+        pace(current, end, limits, platform.millis());
+        for (int i = 0, taken = (int) (end - slot); i < taken; i++) {
+          ids[at + i] = current.id(slot + i);
+        }
+        at += (int) (end - slot);
+      }
+    }
+    return ids;
+  }
+
   private long nextByClock(SlotRange current, long slot) {
+    long began = Renewer.NOT_WAITING;
     for (int waits = 0; ; current = range, slot = current.draw()) {
-      if (!awaitReserved(current, slot)) {
-        continue;
+      requireOpen();
+      if (slot < 0 || slot >= current.limits.end()) {
+        began = renewer.waitingSince(began);
+        if (!awaitReserved(current, slot, began)) {
+          continue;
+        }
       }
       Limits limits = current.limits;
       long millis = platform.millis();
-      long now = layout.slotAt(millis);
+      long now = current.nodes.slotAt(millis);
       boolean inTail = now > limits.followTo() && slot < now;
-      if (inTail && waits++ < Renewer.MAX_WAITS && renewer.awaitBriefly()) {
-        continue;
+      if (inTail && waits++ < Renewer.MAX_WAITS) {
+        began = renewer.waitingSince(began);
+        if (renewer.awaitBriefly(began)) {
+          continue;
+        }
       }
       long floor = Math.min(now, limits.followTo());
       if (slot < floor) {
-        long target = scatter(floor);
-        pacer.forgive(target);
+        long target = scatter(floor, current.nodes);
+        current.pacer.waive(target);
         slot = current.jump(floor, target);
         if (slot < 0 || slot >= limits.end()) {
           continue;
         }
       }
-      if (slot >= limits.renewAt()) {
-        renewer.start();
-      }
-      admit(current, slot, limits.end(), millis, inTail);
-      return layout.id(slot, current.node);
+      admit(current, slot, limits, millis, inTail);
+      return current.id(slot);
     }
   }
 
   /** Paces the slot, and the run after it if the generator is hot. */
-  private void admit(SlotRange current, long slot, long end, long millis, boolean inTail) {
+  private void admit(SlotRange current, long slot, Limits limits, long millis, boolean inTail) {
     boolean newMillisecond = current.millis != millis;
     if (newMillisecond) {
       current.millis = millis;
       current.firstSlot = slot;
-      drift.observe(current.node, layout.millisOfSlot(slot) - millis, inTail);
+      drift.observe(current.nodes, current.nodes.millisOf(slot) - millis, inTail);
     }
     boolean hot = slot - current.firstSlot >= HOT;
-    long runEnd = slot + (hot ? Math.min(run, end - slot) : 1);
-    pacer.admit(runEnd, layout.slotAt(millis) + layout.slotsPerTick());
+    long runEnd = slot + (hot ? Math.min(current.run, limits.end() - slot) : 1);
+    pace(current, runEnd, limits, millis);
     // Where the counter does not jump, two classes created in turn would get even and odd IDs.
     // A coin that skips a slot now and then swaps their sides.
-    if (newMillisecond || slot - current.tossedAt >= MAX_RUN) {
+    if (newMillisecond || slot - current.tossedAt >= SlotRange.MAX_RUN) {
       current.tossedAt = slot;
       if (platform.random(2) == 0) {
         current.draw();
@@ -110,16 +156,30 @@ final class SnowflakeGenerator extends Generator implements StoreClient.Task {
     }
   }
 
+  /**
+   * Returns when the slots below {@code end} may be issued, with a renewal started if one is due.
+   */
+  private void pace(SlotRange current, long end, Limits limits, long millis) {
+    if (end > limits.renewAt()) {
+      renewer.start();
+    }
+    NodeGroup nodes = current.nodes;
+    long fresh = current.pacer.admit(end, nodes.slotAt(millis) + nodes.slotsPerTick());
+    if (demand.add(fresh, nodes.bits())) {
+      renewer.start();
+    }
+  }
+
   /** Starts a tick at a random sequence, so that slow traffic does not end in the same low bits. */
-  private long scatter(long tickStart) {
-    return tickStart + platform.random(layout.slotsPerTick());
+  private long scatter(long tickStart, NodeGroup nodes) {
+    return tickStart + platform.random(nodes.slotsPerTick());
   }
 
   /**
    * Returns true once the slot is reserved, or false once its range is replaced. A caller keeps its
    * slot meanwhile: a crowd that drew again after each renewal would outrun them all.
    */
-  private boolean awaitReserved(SlotRange current, long slot) {
+  private boolean awaitReserved(SlotRange current, long slot, long began) {
     while (true) {
       long seen = renewer.rounds();
       requireOpen();
@@ -129,41 +189,52 @@ final class SnowflakeGenerator extends Generator implements StoreClient.Task {
       if (range != current) {
         return false;
       }
-      renewer.await(seen);
+      renewer.await(seen, began);
     }
   }
 
-  @Override
-  public boolean reserve(Store store) {
+  private Step reserve() {
     SlotRange old = range;
     Limits limits = old.limits;
     long position = old.position();
-    if (position < limits.renewAt() && layout.slotAt(platform.millis()) <= limits.followTo()) {
-      return false;
+    if (position + old.run <= limits.renewAt()
+        && old.nodes.slotAt(platform.millis()) <= limits.followTo()
+        && !old.isSealed()
+        && !demand.isOutrun()) {
+      return Step.End.NOTHING_RESERVED;
     }
-    SpanReserver.Span span = spans.reserve(store, old.node, position, limits.end());
-    long perTick = layout.slotsPerTick();
-    if (span.adjoins()) {
-      old.limits = Limits.between(Math.max(position, span.start()), span.end(), perTick);
+    return spans.reserve(
+        position >> old.nodes.slotBits(), demand.takeWantedBits(old.nodes.bits()), this::publish);
+  }
+
+  /** An Error after the seal leaves the range sealed, so the next renewal replaces it. */
+  private void publish(Span span) {
+    SlotRange old = range;
+    NodeGroup nodes = span.nodes();
+    long perTick = nodes.slotsPerTick();
+    long ownFrom = span.ownFromTick() << nodes.slotBits();
+    long start = Math.max(ownFrom, nodes.slotAt(platform.millis()));
+    long end = span.endTick() << nodes.slotBits();
+    boolean sameNodes = nodes.first() == old.nodes.first() && nodes.bits() == old.nodes.bits();
+    if (sameNodes && ownFrom <= old.firstUnreserved() && !old.isSealed()) {
+      old.limits = Limits.between(Math.min(Math.max(old.position(), start), end), end, perTick);
     } else {
-      long nextTick = (old.retire() + perTick - 1) & -perTick;
-      long first = scatter(Math.max(span.start(), nextTick));
-      pacer.forgive(first);
-      range =
-          new SlotRange(
-              span.node(), first, Limits.between(Math.min(first, span.end()), span.end(), perTick));
+      old.seal();
+      long nextTick = (old.position() + old.nodes.slotsPerTick() - 1) >> old.nodes.slotBits();
+      long first = scatter(Math.max(start, nextTick << nodes.slotBits()), nodes);
+      Limits limits = Limits.between(Math.min(first, end), end, perTick);
+      range = new SlotRange(nodes, first, limits, new Pacer(old.pacer, nodes, first));
     }
-    return true;
   }
 
   @Override
-  void prepare() {
-    renewer.await(0);
+  Renewer renewer() {
+    return renewer;
   }
 
   @Override
   void stop() {
-    range.seal(0);
+    range.seal();
     renewer.close();
   }
 
@@ -171,14 +242,15 @@ final class SnowflakeGenerator extends Generator implements StoreClient.Task {
   public Statistics statistics() {
     SlotRange current = range;
     Limits limits = current.limits;
-    if (current.node < 0 || isClosed()) {
-      return statistics(current.node, 0, 0);
+    NodeGroup nodes = current.nodes;
+    if (limits.end() == 0 || isClosed()) {
+      return statistics(limits.end() == 0 ? -1 : nodes.first(), 0, 0);
     }
     long millis = platform.millis();
-    long now = layout.slotAt(millis);
+    long now = nodes.slotAt(millis);
     long next = Math.max(current.position(limits.end()), Math.min(now, limits.followTo()));
-    long lead = layout.millisOfSlot(next) - millis;
-    boolean stale = next < now && link.isFailing();
-    return statistics(current.node, limits.end() - next, stale ? lead : Math.max(lead, 0));
+    long lead = nodes.millisOf(next) - millis;
+    boolean stale = next < now && renewer.health.failing;
+    return statistics(nodes.first(), limits.end() - next, stale ? lead : Math.max(lead, 0));
   }
 }

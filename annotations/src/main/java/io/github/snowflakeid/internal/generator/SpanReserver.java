@@ -2,131 +2,235 @@ package io.github.snowflakeid.internal.generator;
 
 import io.github.snowflakeid.internal.base.Platform;
 import io.github.snowflakeid.internal.layout.BitLayout;
-import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.internal.layout.NodeGroup;
+import io.github.snowflakeid.internal.stores.BatchStore.Swap;
+import io.github.snowflakeid.internal.stores.Step;
 import io.github.snowflakeid.store.StoreException;
 import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Reserves spans of time on a node, by raising the node's mark. One thread calls it at a time. */
+/** Reserves spans of time on nodes, by raising their marks. One attempt uses it at a time. */
 final class SpanReserver {
-  /**
-   * Reserved slots. The start is at the clock or, if that is taken, at the first free tick.
-   *
-   * @param adjoins whether all slots between the previous span and this one are reserved too
-   */
-  record Span(long node, long start, long end, boolean adjoins) {}
+  /** Reserved ticks. All from {@code ownFromTick} to the end belong to this generator. */
+  record Span(NodeGroup nodes, long ownFromTick, long endTick) {}
 
-  private static final long FIRST_SPAN = 100;
-  private static final long FIRST_STEP = 4;
-  private static final long YEAR = 365 * 86_400_000L;
+  /** What this generator has reserved on a node, without a gap, up to the mark that it wrote. */
+  private record Held(long fromTick, long markMillis) {}
+
+  private static final long FIRST_SPAN_MILLIS = 100;
+  private static final long FIRST_STEP_MILLIS = 4;
+  private static final long YEAR_MILLIS = 365 * 86_400_000L;
 
   private final GeneratorConfig config;
   private final BitLayout layout;
   private final Platform platform;
-  private final StoreClient link;
+  private final Renewer renewer;
   private final String space;
-  private final long firstTick;
-  private boolean used;
-  private long firstUse;
+  private final Map<Long, Held> held = new HashMap<>();
+
+  /** The nodes of the latest span. */
+  private @Nullable NodeGroup nodes;
+
+  /** Whether {@link #held} is a predecessor's, and no write has yet proved it unclaimed. */
+  private boolean inherited;
+
+  private long bornAt = Renewer.NOT_WAITING;
+  private long floorMillis;
   private boolean warnedOfSharing;
   private boolean warnedOfEnd;
 
-  SpanReserver(GeneratorConfig config, Platform platform, StoreClient link) {
+  SpanReserver(GeneratorConfig config, Platform platform, Renewer renewer) {
     this.config = config;
     this.platform = platform;
-    this.link = link;
+    this.renewer = renewer;
     layout = config.layout;
     space = layout.toString();
-    // Tick 0 is skipped even without a start, since it holds the ID 0.
-    firstTick = layout.tickOfId(config.start) + 1;
   }
 
-  /** Takes the present range: its node or -1, its first unissued slot, and its end. */
-  Span reserve(Store store, long ownNode, long position, long ownEnd) {
-    long began = platform.nanos();
-    if (!used) {
-      used = true;
-      firstUse = began;
+  /** Takes over what a closed generator left unused, if the marks are still as it left them. */
+  void inherit(Span left) {
+    nodes = left.nodes();
+    inherited = true;
+    for (long i = 0; i < left.nodes().size(); i++) {
+      held.put(
+          left.nodes().first() + i, new Held(left.ownFromTick(), layout.millisAt(left.endTick())));
     }
-    long ownMark = layout.millisOfSlot(ownEnd);
-    long positionTick = position >> layout.sequenceBits;
-    long node = ownNode;
-    long mark = ownMark;
-    for (boolean known = ownNode >= 0; ; known = false) {
-      if (!known) {
-        Map<String, Long> marks = read(store);
-        mark = markOf(ownNode, marks);
-        node = ownNode;
-        if (ownNode < 0 || mark > ownMark) {
-          long soonest = layout.millisAt(Math.max(firstTick, positionTick));
-          node = config.nodes.pick(marks, Math.max(platform.millis(), soonest), platform);
-          mark = markOf(node, marks);
+  }
+
+  /** Takes the tick that IDs have reached, and the most bits that the group of nodes may have. */
+  Step reserve(long positionTick, int bits, Consumer<Span> taker) {
+    bornAt = renewer.waitingSince(bornAt);
+    Reservation reservation = new Reservation(positionTick, bits, taker);
+    if (nodes == null || bits > nodes.bits()) {
+      return reservation.read();
+    }
+    Map<String, Long> expected = new HashMap<>();
+    held.forEach((node, own) -> expected.put(node.toString(), own.markMillis()));
+    return reservation.raise(new NodeGroup(layout, nodes.first(), bits), expected);
+  }
+
+  /** Reads the marks, picks nodes and raises their marks, until no rival comes between. */
+  private final class Reservation {
+    private final long began = platform.nanos();
+    private final long positionTick;
+    private final int bits;
+    private final Consumer<Span> taker;
+
+    Reservation(long positionTick, int bits, Consumer<Span> taker) {
+      this.positionTick = positionTick;
+      this.bits = bits;
+      this.taker = taker;
+    }
+
+    Step read() {
+      String node = config.nodes.isFixed() ? Long.toString(config.nodes.first()) : null;
+      return new Step.Read(space, node, marks -> raise(pick(marks), marks));
+    }
+
+    private NodeGroup pick(Map<String, Long> marks) {
+      long floor = renewer.queue.timeFloorMillis();
+      if (floor > floorMillis) {
+        // Spans start small again, or the floor of a second failover would not cover them.
+        floorMillis = floor;
+        bornAt = began;
+      }
+      long now = platform.millis();
+      NodeGroup wide =
+          config.nodes.pickGroup(layout, bits, marks, now, node -> isOwn(node, marks), platform);
+      if (wide != null) {
+        return wide;
+      }
+      if (nodes != null && isOwn(nodes.first(), marks)) {
+        return new NodeGroup(layout, nodes.first(), 0);
+      }
+      long soonest = Math.max(layout.millisAt(Math.max(config.firstTick(), positionTick)), floor);
+      return new NodeGroup(layout, config.nodes.pick(marks, Math.max(now, soonest), platform), 0);
+    }
+
+    Step raise(NodeGroup group, Map<String, Long> marks) {
+      List<Long> fromTicks = new ArrayList<>();
+      long fromTick = 0;
+      long freeTick = config.firstTick();
+      for (long node = group.first(); node < group.first() + group.size(); node++) {
+        Held own = held.get(node);
+        // A store that has lost a write is not believed.
+        long mark = Math.max(markOf(node, marks), own == null ? 0 : own.markMillis());
+        long free = Math.max(layout.tickAt(mark + layout.tickMillis - 1), config.firstTick());
+        fromTicks.add(own != null && isOwn(node, marks) ? own.fromTick() : free);
+        fromTick = Math.max(fromTick, fromTicks.get(fromTicks.size() - 1));
+        freeTick = Math.max(freeTick, free);
+      }
+      Span span = new Span(group, fromTick, endTick(freeTick));
+      List<Swap> swaps = new ArrayList<>();
+      long reachMillis = config.horizonMillis + config.maxLeadMillis;
+      for (long node = group.first(); node < group.first() + group.size(); node++) {
+        swaps.add(
+            new Swap(
+                space,
+                Long.toString(node),
+                markOf(node, marks),
+                layout.millisAt(span.endTick()),
+                reachMillis));
+      }
+      return new Step.CompareAndSet(swaps, raised -> settle(span, fromTicks, marks, raised));
+    }
+
+    private Step settle(
+        Span span, List<Long> fromTicks, Map<String, Long> marks, List<Boolean> raised) {
+      NodeGroup group = span.nodes();
+      boolean all = !raised.contains(false);
+      if (all) {
+        report(group, markOf(group.first(), marks));
+      } else if (inherited) {
+        // Another copy of the process may have claimed it, so it only serves as a floor.
+        held.replaceAll((node, own) -> new Held(layout.tickAt(own.markMillis()), own.markMillis()));
+      }
+      inherited = false;
+      for (int i = 0; i < raised.size(); i++) {
+        if (raised.get(i)) {
+          held.put(group.first() + i, new Held(fromTicks.get(i), layout.millisAt(span.endTick())));
         }
       }
-      // A store that has lost a write is not believed.
-      long free = node == ownNode ? Math.max(mark, ownMark) : mark;
-      long freeTick = Math.max(layout.tickAt(free + layout.tickMillis - 1), firstTick);
-      long now = platform.millis();
-      long endTick = endTick(freeTick, Math.max(layout.tickAt(now), positionTick));
-      if (store.compareAndSet(space, Long.toString(node), mark, layout.millisAt(endTick))) {
-        report(ownNode, node, mark - ownMark, now);
-        boolean adjoins = node == ownNode && mark <= ownMark;
-        long startTick = Math.max(adjoins ? 0 : freeTick, layout.tickAt(now));
-        return new Span(
-            node, startTick << layout.sequenceBits, endTick << layout.sequenceBits, adjoins);
+      if (all) {
+        long now = platform.millis();
+        held.entrySet()
+            .removeIf(e -> !group.contains(e.getKey()) && e.getValue().markMillis() <= now);
+        nodes = group;
+        taker.accept(span);
+        return Step.End.RESERVED;
       }
       if (platform.nanos() - began > config.timeoutMillis * 1_000_000) {
-        throw StoreException.unavailable("Other processes kept reserving node " + node + " first.");
+        throw StoreException.unavailable("Other processes kept reserving " + group + " first.");
       }
+      return read();
+    }
+
+    /**
+     * A process reserves no more time than it has lived, beyond a small first span. So a crash loop
+     * neither uses up the nodes nor drives a fixed node's mark ahead of the clock.
+     */
+    private long endTick(long freeTick) {
+      long nowTick = Math.max(layout.tickAt(platform.millis()), positionTick);
+      if (Math.max(freeTick, nowTick) >= layout.endTick) {
+        throw StoreException.refused(config.runsOut("ran out"));
+      }
+      long age = (platform.nanos() - bornAt) / 1_000_000;
+      long span = Math.min(Math.max(age, FIRST_SPAN_MILLIS), config.horizonMillis);
+      long step = inherited ? 1 : Math.min(Math.max(age, FIRST_STEP_MILLIS), FIRST_SPAN_MILLIS);
+      return Math.min(Math.max(nowTick + 1 + ticks(span), freeTick + ticks(step)), layout.endTick);
     }
   }
 
-  /**
-   * A process reserves no more time than it has lived, beyond a small first span. So a crash loop
-   * neither uses up the nodes nor drives a fixed node's mark ahead of the clock.
-   */
-  private long endTick(long freeTick, long nowTick) {
-    if (Math.max(freeTick, nowTick) >= layout.endTick) {
-      throw StoreException.refused(config.runsOut("ran out"));
-    }
-    long age = (platform.nanos() - firstUse) / 1_000_000;
-    long span = Math.min(Math.max(age, FIRST_SPAN), config.horizonMillis);
-    long step = Math.min(Math.max(age, FIRST_STEP), FIRST_SPAN);
-    return Math.min(Math.max(nowTick + 1 + ticks(span), freeTick + ticks(step)), layout.endTick);
+  private boolean isOwn(long node, Map<String, Long> marks) {
+    Held own = held.get(node);
+    return own != null && markOf(node, marks) <= own.markMillis();
   }
 
   private long ticks(long millis) {
     return (millis + layout.tickMillis - 1) / layout.tickMillis;
   }
 
-  private Map<String, Long> read(Store store) {
-    String node = Long.toString(config.nodes.first());
-    return config.nodes.isFixed() ? Map.of(node, store.read(space, node)) : store.readAll(space);
-  }
-
   private static long markOf(long node, Map<String, Long> marks) {
     return marks.getOrDefault(Long.toString(node), 0L);
   }
 
-  private void report(long ownNode, long node, long aboveOwnMark, long now) {
-    if (ownNode >= 0 && node != ownNode) {
-      link.say(
-          Level.INFO, "moves from node " + ownNode + ", which is taken, to node " + node + ".");
-    } else if (node == ownNode && aboveOwnMark < 0) {
-      link.say(Level.WARNING, StoreClient.LOST_WRITES);
-    } else if (node == ownNode && aboveOwnMark > 0 && !link.isFailing() && !warnedOfSharing) {
-      // After a failure, the higher mark may be this generator's own write with its reply lost.
+  private void report(NodeGroup group, long markBefore) {
+    GeneratorLog log = renewer.log;
+    long now = platform.millis();
+    Held own = held.get(group.first());
+    if (nodes == null || renewer.health.reservations == 0) {
+      // The first span changes nothing that an operator knew.
+    } else if (group.bits() != nodes.bits()) {
+      log.add(Level.INFO, "goes from " + nodes + " to " + group + ".");
+    } else if (group.first() != nodes.first()) {
+      log.add(Level.INFO, "moves from " + nodes + ", which is taken, to " + group + ".");
+    } else if (own != null && markBefore < own.markMillis()) {
+      log.add(Level.WARNING, GeneratorLog.LOST_WRITES);
+    } else if (own != null
+        && markBefore > own.markMillis()
+        && isRivalsWrite(now)
+        && !warnedOfSharing) {
       warnedOfSharing = true;
-      link.say(
+      log.add(
           Level.WARNING,
-          "shares node "
-              + node
+          "shares "
+              + group
               + " with another generator. IDs stay unique, but timestamps run ahead. Give each its"
               + " own snowflakeid.node, or use auto.");
     }
-    if (!warnedOfEnd && layout.millisAt(layout.endTick) - now < YEAR) {
+    if (!warnedOfEnd && layout.millisAt(layout.endTick) - now < YEAR_MILLIS) {
       warnedOfEnd = true;
-      link.say(Level.WARNING, "has under a year left: " + config.runsOut("runs out"));
+      log.add(Level.WARNING, "has under a year left: " + config.runsOut("runs out"));
     }
+  }
+
+  /** A higher mark may also be a failover's floor, or a write whose reply was lost. */
+  private boolean isRivalsWrite(long nowMillis) {
+    return !renewer.health.failing && nowMillis > floorMillis + config.horizonMillis;
   }
 }

@@ -28,9 +28,9 @@ public enum Strategy {
 
   Generator create(GeneratorConfig config, Platform platform) {
     if (!counts()) {
-      return new SnowflakeGenerator(config, platform);
+      return SharedNode.open(config, platform);
     }
-    return config.block == 1
+    return config.isStrictlyOrdered()
         ? new TicketGenerator(config, platform)
         : new SegmentGenerator(config, platform);
   }

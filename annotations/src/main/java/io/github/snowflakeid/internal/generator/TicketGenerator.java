@@ -1,74 +1,114 @@
 package io.github.snowflakeid.internal.generator;
 
 import io.github.snowflakeid.internal.base.Platform;
-import io.github.snowflakeid.store.Store;
-import io.github.snowflakeid.store.StoreException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
+import io.github.snowflakeid.internal.stores.Step;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 
 /**
- * Segments with {@code block=1}. Each caller makes its own round trip and nothing is kept between
- * calls, so an ID is above every ID that any process returned before the call began.
+ * Segments with {@code block=1}. A caller's numbers come from a write that was sent after it asked,
+ * and nothing is kept between calls. So an ID is above every ID that any process returned before
+ * the call began. One write serves all who wait when it is sent.
  */
-final class TicketGenerator extends Generator implements StoreClient.Task {
-  private final ReentrantLock turn = new ReentrantLock(true);
+final class TicketGenerator extends Generator {
+  /** One caller's wish. It is granted once, and may then fall short of {@link #wanted}. */
+  private static final class Ticket {
+    final int wanted;
+    long first;
+    volatile int granted;
+
+    Ticket(int wanted) {
+      this.wanted = wanted;
+    }
+  }
+
+  private final Renewer renewer;
   private final BlockReserver blocks;
-  private long ticket;
+
+  /** In the order of arrival, and guarded by its own monitor. */
+  private final Set<Ticket> waiting = new LinkedHashSet<>();
 
   TicketGenerator(GeneratorConfig config, Platform platform) {
     super(config, platform);
-    blocks = new BlockReserver(config, link);
+    renewer = new Renewer(config, platform, this::reserve);
+    blocks = new BlockReserver(config, renewer.log);
   }
 
   @Override
   public long next() {
-    long deadline = platform.nanos() + config.timeoutMillis * 1_000_000;
-    StoreException failure = null;
-    while (takeTurn(deadline)) {
-      try {
-        requireOpen();
-        failure = link.call(this);
-        if (failure == null) {
-          return ticket;
-        }
-      } finally {
-        turn.unlock();
-        link.flush();
-      }
-      if (failure.isRefusal() || deadline - platform.nanos() < Renewer.PAUSE) {
-        break;
-      }
-      platform.sleep(Renewer.PAUSE);
-    }
-    throw link.noId(failure);
+    return await(1, platform.nanos()).first;
   }
 
   @Override
-  public boolean reserve(Store store) {
-    ticket = blocks.reserve(store, 1).last();
-    return true;
+  public long[] next(long[] ids) {
+    long began = platform.nanos();
+    for (int at = 0; at < ids.length; ) {
+      Ticket ticket = await(ids.length - at, began);
+      for (int i = 0; i < ticket.granted; i++) {
+        ids[at++] = ticket.first + i;
+      }
+    }
+    return ids;
   }
 
-  private boolean takeTurn(long deadline) {
+  private Ticket await(int wanted, long began) {
+    Ticket ticket = new Ticket(wanted);
+    synchronized (waiting) {
+      waiting.add(ticket);
+    }
     try {
-      return turn.tryLock(deadline - platform.nanos(), TimeUnit.NANOSECONDS);
-    } catch (InterruptedException e) {
-      boolean taken = takeTurn(deadline);
-      Thread.currentThread().interrupt();
-      return taken;
+      for (long seen = renewer.rounds(); ticket.granted == 0; seen = renewer.rounds()) {
+        requireOpen();
+        renewer.await(seen, began);
+      }
+      return ticket;
+    } finally {
+      if (ticket.granted == 0) {
+        synchronized (waiting) {
+          waiting.remove(ticket);
+        }
+      }
+    }
+  }
+
+  private Step reserve() {
+    List<Ticket> batch;
+    synchronized (waiting) {
+      batch = List.copyOf(waiting);
+    }
+    long total = 0;
+    for (Ticket ticket : batch) {
+      total += ticket.wanted;
+    }
+    return total == 0
+        ? Step.End.NOTHING_RESERVED
+        : blocks.reserve(total, numbers -> grant(batch, numbers));
+  }
+
+  /** Only tickets of the batch get numbers: a later one asked after the write was sent. */
+  private void grant(List<Ticket> batch, BlockReserver.Numbers numbers) {
+    long after = numbers.after();
+    synchronized (waiting) {
+      for (Ticket ticket : batch) {
+        if (after < numbers.last() && waiting.remove(ticket)) {
+          int count = (int) Math.min(ticket.wanted, numbers.last() - after);
+          ticket.first = after + 1;
+          ticket.granted = count;
+          after += count;
+        }
+      }
     }
   }
 
   @Override
-  void prepare() {
-    // Nothing is reserved ahead.
+  Renewer renewer() {
+    return renewer;
   }
 
   @Override
   void stop() {
-    if (takeTurn(platform.nanos() + config.timeoutMillis * 1_000_000)) {
-      turn.unlock();
-    }
+    renewer.close();
   }
 
   @Override

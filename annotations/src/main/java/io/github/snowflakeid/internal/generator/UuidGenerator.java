@@ -2,6 +2,7 @@ package io.github.snowflakeid.internal.generator;
 
 import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.internal.base.Platform;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
@@ -11,6 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import javax.crypto.Cipher;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Version 7 UUIDs of RFC 9562: 48 bits of Unix milliseconds, a 16-bit counter, and 58 random bits.
@@ -18,20 +20,28 @@ import javax.crypto.spec.SecretKeySpec;
  * <p>Time and counter are one number that only rises, so a full counter carries into time and a
  * clock that steps back is waited out by counting. Each millisecond starts in the counter's lower
  * half, at random. The random bits are AES-CTR output under a key from {@link SecureRandom} that
- * changes with every batch, which is several times quicker than asking it for each UUID.
+ * changes with every megabyte, which is several times quicker than asking it for each UUID.
  */
 public final class UuidGenerator {
-  public static final UuidGenerator SHARED = new UuidGenerator(Platform.SYSTEM);
-
   private static final int BATCH = 2048;
   private static final byte[] ZEROS = new byte[BATCH * Long.BYTES];
+
+  private static final int BATCHES_PER_KEY = 64;
+
+  public static final UuidGenerator SHARED = new UuidGenerator(Platform.SYSTEM);
 
   private record Batch(ByteBuffer bits, AtomicInteger used) {}
 
   private final Platform platform;
-  private final SecureRandom keys = new SecureRandom();
   private final SlotCounter stamps = new SlotCounter(0);
-  private volatile Batch batch = new Batch(ByteBuffer.allocate(0), new AtomicInteger(BATCH));
+  private volatile Batch batch =
+      new Batch(ByteBuffer.allocate(ZEROS.length), new AtomicInteger(BATCH));
+
+  // Guarded by the monitor. Two buffers take turns, so that a UUID allocates nothing but itself.
+  private final SecureRandom keys = new SecureRandom();
+  private ByteBuffer spare = ByteBuffer.allocate(ZEROS.length);
+  private @Nullable Cipher cipher;
+  private int batches;
 
   UuidGenerator(Platform platform) {
     this.platform = platform;
@@ -57,26 +67,40 @@ public final class UuidGenerator {
   }
 
   private long random() {
-    Batch current = batch;
-    int index = current.used().getAndIncrement();
-    if (index >= BATCH) {
-      current = new Batch(keystream(), new AtomicInteger(1));
-      batch = current;
-      index = 0;
+    while (true) {
+      Batch current = batch;
+      int index = current.used().getAndIncrement();
+      if (index >= BATCH) {
+        refill(current);
+        continue;
+      }
+      long bits = current.bits().getLong(index * Long.BYTES);
+      // A buffer is written again only after its batch is replaced, so these bits were not.
+      VarHandle.acquireFence();
+      if (batch == current) {
+        return bits;
+      }
     }
-    return current.bits().getLong(index * Long.BYTES);
   }
 
-  private ByteBuffer keystream() {
-    byte[] key = new byte[32];
-    keys.nextBytes(key);
+  private synchronized void refill(Batch spent) {
+    if (batch != spent) {
+      return;
+    }
     try {
-      Cipher cipher = Cipher.getInstance("AES/CTR/NoPadding");
-      cipher.init(
-          Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), new IvParameterSpec(new byte[16]));
-      return ByteBuffer.wrap(cipher.doFinal(ZEROS));
+      if (cipher == null || ++batches % BATCHES_PER_KEY == 0) {
+        byte[] key = new byte[32];
+        keys.nextBytes(key);
+        Cipher keyed = Cipher.getInstance("AES/CTR/NoPadding");
+        keyed.init(
+            Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), new IvParameterSpec(new byte[16]));
+        cipher = keyed;
+      }
+      cipher.update(ZEROS, 0, ZEROS.length, spare.array());
     } catch (GeneralSecurityException e) {
       throw new SnowflakeIdException("This JVM offers no AES, which UUIDs need.", e);
     }
+    batch = new Batch(spare, new AtomicInteger());
+    spare = spent.bits();
   }
 }

@@ -11,8 +11,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The arithmetic of a layout. A <em>slot</em> is an ID without its node, {@code tick <<
- * sequenceBits | sequence}, so that one counter covers both and a full sequence carries into time.
+ * The arithmetic of a layout. A {@link NodeGroup} turns it into the slots that generators count.
  */
 public final class BitLayout implements Layout {
   private static final long TWITTER_EPOCH = 1288834974657L;
@@ -21,11 +20,7 @@ public final class BitLayout implements Layout {
   private static final long LAST_MILLIS = 253402300800000L;
 
   private final int timeBits;
-  private final boolean sequenceLast;
-  private final long lastNode;
-
-  /** The bits of a slot that an ID holds above its node. */
-  private final long aboveNode;
+  final boolean sequenceLast;
 
   public final int nodeBits;
   public final int sequenceBits;
@@ -41,8 +36,6 @@ public final class BitLayout implements Layout {
     this.nodeBits = node;
     this.sequenceBits = sequence;
     this.sequenceLast = sequenceLast || node == 0;
-    this.lastNode = (1L << node) - 1;
-    this.aboveNode = sequenceLast ? -1L << sequence : -1;
     this.epochMillis = epoch;
     this.tickMillis = tick;
     this.endTick = Math.min((1L << time) - 1, (LAST_MILLIS - epoch) / tick);
@@ -149,7 +142,7 @@ public final class BitLayout implements Layout {
     return new Parts(
         Instant.ofEpochMilli(millisAt(tickOfId(id))),
         (sequenceLast ? id >> sequenceBits : id) & lastNode(),
-        (sequenceLast ? id : id >> nodeBits) & (slotsPerTick() - 1));
+        (sequenceLast ? id : id >> nodeBits) & ((1L << sequenceBits) - 1));
   }
 
   @Override
@@ -160,7 +153,7 @@ public final class BitLayout implements Layout {
     }
     return from.isBefore(Instant.ofEpochMilli(epochMillis))
         ? 0
-        : id(slotAt(from.toEpochMilli()), 0);
+        : tickAt(from.toEpochMilli()) << (nodeBits + sequenceBits);
   }
 
   @Override
@@ -176,17 +169,8 @@ public final class BitLayout implements Layout {
     return to.isAfter(end()) ? lastId() : lastIdOf(tickAt(to.toEpochMilli()));
   }
 
-  public long id(long slot, long node) {
-    // The product moves the bits above the node up by its width, with no branch.
-    return slot + (slot & aboveNode) * lastNode + node * -aboveNode;
-  }
-
-  public long slotsPerTick() {
-    return 1L << sequenceBits;
-  }
-
   public long lastNode() {
-    return lastNode;
+    return (1L << nodeBits) - 1;
   }
 
   public long lastId() {
@@ -204,17 +188,8 @@ public final class BitLayout implements Layout {
     return Math.min(tickMillis == 1 ? elapsed : elapsed / tickMillis, endTick);
   }
 
-  /** The first slot of a Unix millisecond's tick. */
-  public long slotAt(long millis) {
-    return tickAt(millis) << sequenceBits;
-  }
-
   public long millisAt(long tickNumber) {
     return epochMillis + tickNumber * tickMillis;
-  }
-
-  public long millisOfSlot(long slot) {
-    return millisAt(slot >> sequenceBits);
   }
 
   /** When the time field runs out. */

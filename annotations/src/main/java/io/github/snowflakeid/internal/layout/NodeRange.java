@@ -5,7 +5,10 @@ import io.github.snowflakeid.internal.base.Text;
 import io.github.snowflakeid.internal.settings.Key;
 import io.github.snowflakeid.internal.settings.Setting;
 import io.github.snowflakeid.internal.settings.Settings;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +63,51 @@ public record NodeRange(long first, long last, boolean isFixed) {
       }
     }
     return count == 0 ? lowest : free[(int) platform.random(count)];
+  }
+
+  /**
+   * Picks the widest group of 2 to {@code 2^bits} nodes that are free or the caller's own, and that
+   * leaves half of the range free. It prefers one with the caller's nodes.
+   */
+  public @Nullable NodeGroup pickGroup(
+      BitLayout layout,
+      int bits,
+      Map<String, Long> marks,
+      long now,
+      LongPredicate isOwn,
+      Platform platform) {
+    if (bits == 0) {
+      return null;
+    }
+    List<Long> taken = new ArrayList<>();
+    marks.forEach(
+        (name, mark) -> {
+          long node = Text.number(name);
+          if (mark > now && node >= first && node <= last) {
+            taken.add(node);
+          }
+        });
+    for (int width = bits; width > 0; width--) {
+      long size = 1L << width;
+      List<NodeGroup> fitting = new ArrayList<>();
+      for (long start = (first + size - 1) & -size;
+          start + size - 1 <= last && fitting.size() < CANDIDATES >> width;
+          start += size) {
+        NodeGroup group = new NodeGroup(layout, start, width);
+        List<Long> inside = taken.stream().filter(group::contains).toList();
+        if (inside.stream().allMatch(isOwn::test)
+            && 2 * (taken.size() - inside.size() + size) <= last - first + 1) {
+          if (!inside.isEmpty()) {
+            return group;
+          }
+          fitting.add(group);
+        }
+      }
+      if (!fitting.isEmpty()) {
+        return fitting.get((int) platform.random(fitting.size()));
+      }
+    }
+    return null;
   }
 
   private static NodeRange parse(Setting node, long lastNode) {

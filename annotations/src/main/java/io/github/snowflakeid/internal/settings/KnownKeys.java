@@ -7,9 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
 
 /** The keys that are settings: the core's, and those of the stores that are present. */
 public final class KnownKeys {
+  /** Looking for providers opens every jar, so it is done once, and only when it is needed. */
+  private static volatile @Nullable List<StoreProvider> providers;
+
   private KnownKeys() {}
 
   static boolean isKnown(String key) {
@@ -66,8 +70,16 @@ public final class KnownKeys {
     return keys;
   }
 
-  public static Iterable<StoreProvider> providers() {
-    return ServiceLoader.load(StoreProvider.class, KnownKeys.class.getClassLoader());
+  public static List<StoreProvider> providers() {
+    List<StoreProvider> found = providers;
+    if (found == null) {
+      found =
+          ServiceLoader.load(StoreProvider.class, KnownKeys.class.getClassLoader()).stream()
+              .map(ServiceLoader.Provider::get)
+              .toList();
+      providers = found;
+    }
+    return found;
   }
 
   private static List<String> core() {

@@ -79,6 +79,13 @@ public record Setting(String label, String text, Source source) {
     };
   }
 
+  public boolean flag() {
+    if (!word().equals("true") && !word().equals("false")) {
+      throw invalid("it must be true or false.");
+    }
+    return word().equals("true");
+  }
+
   public ZoneId zone() {
     String id =
         ZoneId.getAvailableZoneIds().stream()

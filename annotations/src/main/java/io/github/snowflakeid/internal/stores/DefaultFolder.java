@@ -14,10 +14,12 @@ public final class DefaultFolder {
     return new File(state.isAbsolute() ? state : new File(home(), ".local/state"), "snowflakeid");
   }
 
-  /** Returns the mark that a counter left here, or 0. It creates nothing. */
+  /**
+   * Returns the mark that a counter left at an address in this folder, or 0. It creates nothing.
+   */
   public static long markOf(String counter, StoreAddress address) {
     boolean exists = (stateHome().isAbsolute() || userHome().isAbsolute()) && path().isDirectory();
-    return exists ? new FileStore(path(), address.settings()).read(Store.SEGMENTS, counter) : 0;
+    return exists ? address.open().read(Store.SEGMENTS, counter) : 0;
   }
 
   static File home() {

@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.snowflakeid.internal.base.Text;
 import io.github.snowflakeid.store.StoreException;
-import java.io.File;
+import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -13,32 +14,36 @@ import org.jspecify.annotations.Nullable;
 /**
  * The file store's format, version 1: a header line, a line of tab-separated namespace, space, name
  * and value for each entry, and a line with the CRC-32 of all before it. Names hold no control
- * character, so nothing is escaped. Entries are searched as text, which is quicker than parsing.
+ * character, so nothing is escaped.
  */
-public final class MarksFile {
+final class MarksFile {
   private static final String MAGIC = "snowflakeid marks ";
   private static final String HEADER = MAGIC + "1\n";
   private static final String TRAILER = "crc32 ";
 
-  public static final MarksFile EMPTY = new MarksFile(HEADER);
+  /** Values by all that precedes them in their line, in the file's order. */
+  private final Map<String, String> entries = new LinkedHashMap<>();
 
-  private final String body;
+  private boolean changed;
 
-  private MarksFile(String body) {
-    this.body = body;
-  }
-
-  public static MarksFile parse(byte[] bytes, File file) {
+  static MarksFile parse(byte[] bytes, Path file) {
     String text = new String(bytes, UTF_8);
     String body = text.substring(0, text.lastIndexOf("\n" + TRAILER) + 1);
     if (body.startsWith(HEADER) && text.equals(body + trailer(body))) {
-      return new MarksFile(body);
+      MarksFile marks = new MarksFile();
+      for (String line : body.substring(HEADER.length()).split("\n", -1)) {
+        int valueAt = line.lastIndexOf('\t') + 1;
+        if (valueAt > 0) {
+          marks.entries.put(line.substring(0, valueAt), line.substring(valueAt));
+        }
+      }
+      return marks;
     }
     String header = text.substring(0, Math.max(text.indexOf('\n'), 0));
     long version = header.startsWith(MAGIC) ? Text.number(header.substring(MAGIC.length())) : -1;
     throw StoreException.refused(
         "The store's file "
-            + Text.show(file.getPath())
+            + Text.show(file.toString())
             + (version > 1
                 ? " has format "
                     + version
@@ -47,38 +52,41 @@ public final class MarksFile {
                     + " or move it away and set snowflakeid.start above every ID issued so far."));
   }
 
-  public @Nullable String get(String namespace, String space, String name) {
-    String key = key(namespace, space, name);
-    int at = body.indexOf(key);
-    return at < 0 ? null : body.substring(at + key.length(), body.indexOf('\n', at + 1));
+  @Nullable String get(String namespace, String space, String name) {
+    return entries.get(prefix(namespace, space) + name + "\t");
   }
 
-  public Map<String, String> getAll(String namespace, String space) {
+  Map<String, String> getAll(String namespace, String space) {
     Map<String, String> values = new HashMap<>();
-    String prefix = "\n" + namespace + "\t" + space + "\t";
-    for (int at = body.indexOf(prefix); at >= 0; at = body.indexOf(prefix, at + 1)) {
-      int tab = body.indexOf('\t', at + prefix.length());
-      values.put(
-          body.substring(at + prefix.length(), tab),
-          body.substring(tab + 1, body.indexOf('\n', tab)));
+    String prefix = prefix(namespace, space);
+    for (Map.Entry<String, String> entry : entries.entrySet()) {
+      String key = entry.getKey();
+      if (key.startsWith(prefix)) {
+        values.put(key.substring(prefix.length(), key.length() - 1), entry.getValue());
+      }
     }
     return values;
   }
 
-  public MarksFile with(String namespace, String space, String name, String value) {
-    String key = key(namespace, space, name);
-    int found = body.indexOf(key);
-    int at = found < 0 ? body.length() - 1 : found;
-    String rest = found < 0 ? "\n" : body.substring(body.indexOf('\n', at + 1));
-    return new MarksFile(body.substring(0, at) + key + value + rest);
+  void put(String namespace, String space, String name, String value) {
+    entries.put(prefix(namespace, space) + name + "\t", value);
+    changed = true;
   }
 
-  public byte[] toBytes() {
-    return (body + trailer(body)).getBytes(UTF_8);
+  boolean isChanged() {
+    return changed;
   }
 
-  private static String key(String namespace, String space, String name) {
-    return "\n" + namespace + "\t" + space + "\t" + name + "\t";
+  byte[] toBytes() {
+    StringBuilder body = new StringBuilder(HEADER);
+    for (Map.Entry<String, String> entry : entries.entrySet()) {
+      body.append(entry.getKey()).append(entry.getValue()).append('\n');
+    }
+    return (body + trailer(body.toString())).getBytes(UTF_8);
+  }
+
+  private static String prefix(String namespace, String space) {
+    return namespace + "\t" + space + "\t";
   }
 
   private static String trailer(String body) {

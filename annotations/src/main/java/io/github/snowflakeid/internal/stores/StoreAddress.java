@@ -71,7 +71,9 @@ public final class StoreAddress {
       return new MemoryStore(settings.namespace());
     }
     if (isFolder()) {
-      return new FileStore(isDefaultFolder() ? DefaultFolder.path() : folder(), settings);
+      File folder = isDefaultFolder() ? DefaultFolder.path() : folder();
+      return new FileStore(
+          new MarksFolder(folder, isDefaultFolder(), settings.timeout()), settings.namespace());
     }
     for (StoreProvider found : KnownKeys.providers()) {
       if (found.schemes().contains(scheme)) {

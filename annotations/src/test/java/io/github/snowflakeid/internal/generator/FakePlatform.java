@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 
 /** One process on one thread: time passes, and background work runs, only when a test says so. */
@@ -22,6 +23,9 @@ final class FakePlatform extends Platform {
   final List<String> files = new ArrayList<>();
   final List<String> log = new ArrayList<>();
   final Queue<Runnable> tasks = new ArrayDeque<>();
+
+  /** Delayed tasks by when they are due. They run with the other background work. */
+  final TreeMap<Long, List<Runnable>> timers = new TreeMap<>();
 
   /** While set, background work does not end, as when the store hangs. */
   boolean hung;
@@ -54,6 +58,12 @@ final class FakePlatform extends Platform {
         this);
   }
 
+  /** Ends all background work, as the end of the process does. */
+  void crash() {
+    tasks.clear();
+    timers.clear();
+  }
+
   /** Finishes background work and lets time pass. */
   void pass(long millis) {
     runTasks();
@@ -64,13 +74,27 @@ final class FakePlatform extends Platform {
     nanos += more;
   }
 
+  @Override
+  public void later(long delay, Runnable task) {
+    timers.computeIfAbsent(nanos + delay, due -> new ArrayList<>()).add(task);
+  }
+
+  @Override
+  public void linger(Object monitor, long millis) {}
+
   void stepClock(long millis) {
     offset += millis;
   }
 
   void runTasks() {
-    while (!hung && !tasks.isEmpty()) {
-      tasks.remove().run();
+    while (true) {
+      if (!hung && !tasks.isEmpty()) {
+        tasks.remove().run();
+      } else if (!timers.isEmpty() && timers.firstKey() <= nanos) {
+        timers.pollFirstEntry().getValue().forEach(Runnable::run);
+      } else {
+        return;
+      }
     }
   }
 

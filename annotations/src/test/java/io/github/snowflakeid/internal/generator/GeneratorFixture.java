@@ -17,7 +17,7 @@ abstract class GeneratorFixture {
 
   /** Starts a generator, or starts it again with no close, as after a crash. */
   void start(String... settings) {
-    platform.tasks.clear();
+    platform.crash();
     generator = platform.generator(store, settings);
   }
 

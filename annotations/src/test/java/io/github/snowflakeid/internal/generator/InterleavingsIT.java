@@ -10,7 +10,6 @@ import io.github.snowflakeid.internal.layout.BitLayout;
 import io.github.snowflakeid.internal.layout.NodeRange;
 import io.github.snowflakeid.internal.settings.Settings;
 import io.github.snowflakeid.internal.stores.MemoryStore;
-import io.github.snowflakeid.internal.stores.Stores;
 import io.github.snowflakeid.store.Store;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -203,7 +202,7 @@ class InterleavingsIT {
 
     @Validate
     public void validate() {
-      Stores.release(store);
+      generator.renewer().queue.release();
       history.check();
     }
   }

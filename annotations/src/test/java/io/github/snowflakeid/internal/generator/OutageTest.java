@@ -95,7 +95,7 @@ class OutageTest extends GeneratorFixture {
     store.beforeCall = DOWN;
     assertThatThrownBy(() -> traffic(10_000, 1, 1))
         .hasMessageContainingAll("snowflakeid.timeout (2000 ms)", "test store is down");
-    assertThat(platform.waited).isBetween(2 * SECOND - Renewer.PAUSE, 2 * SECOND);
+    assertThat(platform.waited).isBetween(2 * SECOND - Renewer.PAUSE_NANOS, 2 * SECOND);
     store.beforeCall = NOTHING;
     long before = last;
     assertThat(next()).isGreaterThan(before);
@@ -214,9 +214,10 @@ class OutageTest extends GeneratorFixture {
     start();
     next();
     store.beforeCall = DOWN;
-    assertThatThrownBy(generator::verify).hasMessageContaining("test store is down");
+    assertThatThrownBy(() -> generator.verify("default"))
+        .hasMessageContaining("test store is down");
     store.beforeCall = NOTHING;
-    generator.verify();
+    generator.verify("default");
     assertThat(generator.statistics().storeFailing()).isFalse();
   }
 

@@ -120,7 +120,7 @@ class SimulationTest {
       }
 
       void restart() {
-        platform.tasks.clear();
+        platform.crash();
         generator = platform.generator(store, settings.split(" "));
         // On a fixed node, and for segments, order also holds across a restart.
         boolean ordered = settings.contains("node=1") || settings.contains("segment");

@@ -1,5 +1,6 @@
 package io.github.snowflakeid.internal.stores;
 
+import static io.github.snowflakeid.testing.StoreChecks.PATIENT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,18 +8,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.snowflakeid.internal.layout.BitLayout;
 import io.github.snowflakeid.store.Store;
-import io.github.snowflakeid.store.StoreSettings;
 import io.github.snowflakeid.testing.StoreContract;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,8 +33,7 @@ class FileStoreTest extends StoreContract {
 
   @Override
   protected Store connect(String namespace) {
-    return new FileStore(
-        folder.toFile(), new StoreSettings("", namespace, Duration.ofSeconds(30), Map.of()));
+    return new FileStore(new MarksFolder(folder.toFile(), false, PATIENT), namespace);
   }
 
   @Test
@@ -103,27 +99,23 @@ class FileStoreTest extends StoreContract {
   }
 
   @Test
-  void writersWhoWaitTogetherShareOneWriteAndOnlyOneRivalWins() throws IOException {
-    Store store = open("default");
-    List<FutureTask<Boolean>> results = new ArrayList<>();
-    // The library's own lock, held here so that every writer is queued before the first goes on.
-    Object processLock = "snowflakeid file store";
-    synchronized (processLock) {
-      for (int i = 0; i < 40; i++) {
-        String node = Integer.toString(i / 2);
-        results.add(new FutureTask<>(() -> store.compareAndSet(LAYOUT, node, 0, 5)));
-        Thread writer = new Thread(results.get(i));
-        writer.start();
-        while (writer.getState() != (i == 0 ? Thread.State.BLOCKED : Thread.State.WAITING)) {
-          LockSupport.parkNanos(1_000_000);
-        }
-      }
-    }
-    assertThat(results.get(0)).succeedsWithin(Duration.ofMinutes(1));
-    assertThat(Files.readAllLines(folder.resolve("marks"))).as("after the first write").hasSize(22);
-    for (int i = 0; i < 40; i++) {
-      assertThat(results.get(i)).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(i % 2 == 0);
-    }
+  void renameThatIsDeniedWhileAnotherProcessReadsIsTriedAgain() {
+    AtomicInteger denials = new AtomicInteger(3);
+    MarksFolder onWindows =
+        new MarksFolder(folder.toFile(), false, PATIENT) {
+          @Override
+          void rename(Path from, Path to) throws IOException {
+            if (denials.getAndDecrement() > 0) {
+              throw new AccessDeniedException(to.toString());
+            }
+            super.rename(from, to);
+          }
+        };
+    assertThat(new FileStore(onWindows, "default").add("n", 5)).isEqualTo(5);
+    denials.set(Integer.MAX_VALUE);
+    assertThatThrownBy(() -> new FileStore(onWindows, "default").add("n", 1))
+        .hasMessageContaining("Make it writable");
+    assertThat(open("default").read(Store.SEGMENTS, "n")).isEqualTo(5);
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.github.snowflakeid.cli;
 
 import io.github.snowflakeid.Layout;
 import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.internal.base.Platform;
 import io.github.snowflakeid.internal.base.Text;
 import io.github.snowflakeid.internal.generator.Definition;
 import io.github.snowflakeid.internal.generator.GeneratorConfig;
@@ -9,7 +10,7 @@ import io.github.snowflakeid.internal.layout.BitLayout;
 import io.github.snowflakeid.internal.settings.Setting;
 import io.github.snowflakeid.internal.settings.Settings;
 import io.github.snowflakeid.internal.stores.DefaultFolder;
-import io.github.snowflakeid.internal.stores.Stores;
+import io.github.snowflakeid.internal.stores.StoreQueue;
 import io.github.snowflakeid.store.Store;
 import java.util.Comparator;
 import java.util.Locale;
@@ -23,12 +24,14 @@ final class Marks implements AutoCloseable {
   final GeneratorConfig config;
 
   private final Settings settings;
+  private final StoreQueue queue;
   private final Store store;
 
   Marks(Settings settings) {
     this.settings = settings;
     config = config(settings);
-    store = Stores.open(config.address);
+    queue = StoreQueue.open(config.address, Platform.SYSTEM);
+    store = queue.store();
   }
 
   /** The library would advise adding MySQL's driver, which nobody can do to this jar. */
@@ -108,6 +111,6 @@ final class Marks implements AutoCloseable {
 
   @Override
   public void close() {
-    Stores.release(store);
+    queue.release();
   }
 }
