@@ -3,21 +3,30 @@ package io.github.snowflakeid.testing;
 import static io.github.snowflakeid.store.Store.SEGMENTS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.snowflakeid.internal.stores.BatchStore;
+import io.github.snowflakeid.internal.stores.BatchStore.Added;
+import io.github.snowflakeid.internal.stores.BatchStore.Increment;
+import io.github.snowflakeid.internal.stores.BatchStore.Swap;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -178,6 +187,81 @@ public abstract class StoreContract {
     assertThat(ends.stream().flatMap(List::stream))
         .containsExactlyInAnyOrderElementsOf(
             LongStream.rangeClosed(1, 120).mapToObj(n -> n * 10).toList());
+  }
+
+  @Test
+  void batchAnswersInOrderAndRefusesOnlyTheExhaustedCounter() {
+    BatchStore store = openBatching();
+    String serial = BatchStore.SERIAL_PREFIX + "b";
+    store.add("full", Long.MAX_VALUE - 1);
+    store.add("b", 7);
+    List<Added> added =
+        store.addAll(
+            List.of(
+                new Increment(serial, 1, 0, 0),
+                new Increment("full", 2, 0, 0),
+                new Increment("b", 10, 7, 0),
+                new Increment("a", 3, 0, 0)));
+    assertThat(added.get(1).refusal()).hasMessageContaining("exhausted");
+    assertThat(added)
+        .filteredOn(a -> a.refusal() == null)
+        .map(Added::mark)
+        .containsExactly(1L, 17L, 3L);
+    assertThat(store.readAll(SEGMENTS))
+        .isEqualTo(Map.of(serial, 1L, "full", Long.MAX_VALUE - 1, "b", 17L, "a", 3L));
+    assertThat(
+            store.compareAndSetAll(
+                List.of(
+                    new Swap(LAYOUT, "2", 0, 20, 0),
+                    new Swap(SEGMENTS, "b", 16, 30, 0),
+                    new Swap(SEGMENTS, "a", 3, 40, 0),
+                    new Swap(LAYOUT, "1", 5, 50, 0))))
+        .containsExactly(true, false, true, false);
+    assertThat(store.readAll(LAYOUT)).isEqualTo(Map.of("2", 20L));
+    store.define("b", "first");
+    assertThat(store.defineAll(Map.of("a", "second", "b", "second")))
+        .isEqualTo(Map.of("a", "second", "b", "first"));
+  }
+
+  @Test
+  void batchesInAnyOrderGetDisjointBlocks() throws Exception {
+    openBatching();
+    List<String> names = Stream.concat(AWKWARD_NAMES.stream(), Stream.of("n")).toList();
+    AtomicInteger seeds = new AtomicInteger();
+    List<List<String>> blocks =
+        race(
+            store -> {
+              Random random = new Random(seeds.incrementAndGet());
+              List<String> shuffled = new ArrayList<>(names);
+              List<String> got = new ArrayList<>();
+              for (int round = 0; round < 5; round++) {
+                Collections.shuffle(shuffled, random);
+                List<Added> added =
+                    ((BatchStore) store)
+                        .addAll(shuffled.stream().map(n -> new Increment(n, 10, 0, 0)).toList());
+                for (int i = 0; i < names.size(); i++) {
+                  got.add(added.get(i).mark() + " " + shuffled.get(i));
+                }
+              }
+              return got;
+            });
+    assertThat(blocks.stream().flatMap(List::stream)).doesNotHaveDuplicates();
+    assertThat(open(namespace).readAll(SEGMENTS).values()).hasSameSizeAs(names).containsOnly(300L);
+  }
+
+  @Test
+  void repairLowersANodeOnlyFromTheExpectedMark() {
+    open(namespace).compareAndSet(LAYOUT, "7", 0, 900);
+    BatchStore repairer = openBatching();
+    assertThat(repairer.lower(LAYOUT, "7", 899, 50)).isFalse();
+    assertThat(repairer.lower(LAYOUT, "7", 900, 50)).isTrue();
+    assertThat(open(namespace).compareAndSet(LAYOUT, "7", 50, 60)).isTrue();
+  }
+
+  protected final BatchStore openBatching() {
+    Store store = open(namespace);
+    assumeTrue(store instanceof BatchStore, "This store takes no batches.");
+    return (BatchStore) store;
   }
 
   /** Runs six threads at once, two on each of three clients. */

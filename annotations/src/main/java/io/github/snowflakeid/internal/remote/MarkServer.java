@@ -44,7 +44,7 @@ public interface MarkServer {
   /** Changes nothing, but is called only on the way to a write. */
   Records readRecords(Collection<Key> keys) throws Exception;
 
-  /** A rewrite that loses to a rival's is passed over. */
+  /** A rewrite that loses to a rival's is passed over. A new record needs no check of lineage. */
   void rewriteRecords(String lineage, List<Rewrite> rewrites) throws Exception;
 
   /** Returns those of the marks that exist. */

@@ -1,7 +1,6 @@
 package io.github.snowflakeid.jdbc;
 
 import io.github.snowflakeid.internal.remote.BoundedConnection;
-import io.github.snowflakeid.internal.remote.Warnings;
 import io.github.snowflakeid.store.StoreException;
 import io.github.snowflakeid.store.StoreSettings;
 import java.sql.Connection;
@@ -12,15 +11,19 @@ import java.util.function.Predicate;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** Opens sessions, by URL or from a data source. */
-final class Database implements BoundedConnection.Client<Session> {
+/** Opens connections, by URL or from a data source, and holds what they have in common. */
+final class Database implements BoundedConnection.Client<JdbcServer> {
   private final Callable<Connection> source;
   private final Predicate<String> harmless;
-  private final boolean pooled;
+  private final boolean borrows;
   private final Duration timeout;
-  private volatile boolean checked;
+  private final Primary primary = new Primary();
+  private final MarksTable marks;
+  private final @Nullable LeafTable leaf;
 
-  Database(StoreSettings settings, @Nullable DataSource dataSource) {
+  Database(StoreSettings settings, @Nullable DataSource dataSource, boolean borrows) {
+    marks = new MarksTable(settings.namespace());
+    leaf = settings.option(LeafTable.KEY).map(String::strip).map(LeafTable::new).orElse(null);
     if (dataSource == null) {
       JdbcUrl url = new JdbcUrl(settings);
       source = url::connect;
@@ -29,15 +32,15 @@ final class Database implements BoundedConnection.Client<Session> {
       source = dataSource::getConnection;
       harmless = message -> false;
     }
-    pooled = dataSource != null;
+    this.borrows = borrows;
     timeout = settings.timeout();
   }
 
   @Override
-  public Session connect() throws Exception {
+  public JdbcServer connect() throws Exception {
     Connection connection = source.call();
     try {
-      return new Session(connection, timeout);
+      return new JdbcServer(new Session(connection, timeout, borrows), primary, marks, leaf);
     } catch (SQLException | RuntimeException e) {
       try (connection) {
         throw e;
@@ -45,55 +48,24 @@ final class Database implements BoundedConnection.Client<Session> {
     }
   }
 
-  /** Before the first write, finds out whether the database would keep it. */
-  void checkDurability(Session session) throws SQLException {
-    if (checked) {
-      return;
-    }
-    session.checkpoint();
-    String risk =
-        switch (session.dialect) {
-          case POSTGRESQL -> differs(session, "SHOW fsync", "fsync", "on");
-          case MYSQL ->
-              differs(
-                  session,
-                  "SELECT @@innodb_flush_log_at_trx_commit",
-                  "innodb_flush_log_at_trx_commit",
-                  "1");
-          case H2 -> null;
-        };
-    checked = true;
-    if (risk != null) {
-      Warnings.once(risk);
-    }
-  }
-
-  private static @Nullable String differs(Session session, String sql, String setting, String safe)
-      throws SQLException {
-    String value = session.query(row -> row.getString(1), sql).get(0);
-    return value.equals(safe)
-        ? null
-        : "The store's database has %s=%s, so its crash can lose reservations and repeat IDs. Set it to %s."
-            .formatted(setting, value, safe);
+  @Override
+  public boolean isAlive(JdbcServer server) throws SQLException {
+    return server.session().isAlive();
   }
 
   @Override
-  public boolean isAlive(Session session) throws SQLException {
-    return session.isAlive();
-  }
-
-  @Override
-  public void close(Session session) throws SQLException {
-    session.close();
+  public void close(JdbcServer server) throws SQLException {
+    server.session().close();
   }
 
   @Override
   public boolean borrows() {
-    return pooled;
+    return borrows;
   }
 
   @Override
   public StoreException explain(Throwable failure, boolean connected) {
+    primary.forget();
     return Failures.explain(failure, connected, harmless);
   }
 }

@@ -18,6 +18,9 @@ final class Failures {
       Pattern.compile(
           "ssl not enabled|does not support SSL|SSL Connection required|Public Key Retrieval");
 
+  static final String READ_ONLY =
+      "The database is read-only, as a replica is. Point snowflakeid.store at the primary";
+
   private Failures() {}
 
   static boolean isMissingTable(SQLException e) {
@@ -27,6 +30,28 @@ final class Failures {
   /** Of a row, or of a table or its type. */
   static boolean isDuplicate(SQLException e) {
     return is(e, "23505", "42P07", "42710", "42S01") || has(e, 1062);
+  }
+
+  static boolean isDenied(SQLException e) {
+    return is(e, "42501", "90096") || has(e, 1044, 1142, 1143);
+  }
+
+  /** A server that speaks PostgreSQL's protocol may lack one of its functions, or withhold it. */
+  static boolean isUnsupported(SQLException e) {
+    return is(e, "42883", "42601", "0A000", "55000");
+  }
+
+  /** MySQL's error for arithmetic that overflows. */
+  static boolean isOverflow(SQLException e) {
+    return has(e, 1690);
+  }
+
+  static StoreException unchangeable(String table) {
+    return StoreException.refused(
+        "The table "
+            + table
+            + " does not keep what is written to it. Check its columns against docs/stores.md, and"
+            + " remove any row security, and any trigger that changes its marks.");
   }
 
   /** The server has rolled the statement back in favour of a rival's. */
@@ -74,6 +99,10 @@ final class Failures {
     if (refusal != null) {
       return StoreException.refused(refusal + detail + ").");
     }
+    if (sql != null && has(sql, 1203, 1226)) {
+      return StoreException.unavailable(
+          "The database user has used up a quota of connections or statements" + detail + ").");
+    }
     String text = connected ? "A call to the database failed" : "The database cannot be reached";
     return StoreException.unavailable(text + detail + ").");
   }
@@ -85,20 +114,25 @@ final class Failures {
           + " snowflakeid.store-password";
     }
     if (is(e, "25006", "90097") || has(e, 1290, 1792, 1836)) {
-      return "The database is read-only, as a replica is. Point snowflakeid.store at the primary";
+      return READ_ONLY;
     }
     if (is(e, "90040")) {
       return "The H2 user lacks the privilege to run CHECKPOINT SYNC, without which H2 can lose a"
           + " commit. Use an admin";
     }
-    if (is(e, "42501", "90096") || has(e, 1044, 1142, 1143)) {
+    if (isDenied(e)) {
       return "The database user lacks a privilege. Create the table snowflakeid_marks as in"
           + " docs/stores.md, and grant SELECT, INSERT and UPDATE on it";
     }
     if (is(e, "3D000", "3F000", "90146", "90149") || has(e, 1046, 1049)) {
       return "The database or schema does not exist. Name an existing one in snowflakeid.store";
     }
-    if (connected && (e.getSQLState().startsWith("42") || e.getSQLState().startsWith("22"))) {
+    if (is(e, "42P05", "26000")) {
+      return "A pooler mixes up the connections' prepared statements. Add prepareThreshold=0 to the"
+          + " data source's URL";
+    }
+    boolean otherColumns = is(e, "42703", "42804", "42883", "42S22");
+    if (connected && (isMissingTable(e) || otherColumns || e.getSQLState().startsWith("22"))) {
       return "A table is missing or differs from the one in docs/stores.md. Correct it";
     }
     return null;

@@ -1,5 +1,7 @@
 package io.github.snowflakeid.jdbc;
 
+import io.github.snowflakeid.internal.remote.BoundedConnection;
+import io.github.snowflakeid.internal.remote.FailoverStore;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreProvider;
 import io.github.snowflakeid.store.StoreSettings;
@@ -17,14 +19,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcStoreProvider implements StoreProvider {
   private final @Nullable DataSource dataSource;
+  private final boolean holding;
 
   /** For {@link java.util.ServiceLoader}: a provider that connects by the {@code store} URL. */
   public JdbcStoreProvider() {
-    dataSource = null;
+    this(null, false);
   }
 
-  private JdbcStoreProvider(DataSource dataSource) {
+  private JdbcStoreProvider(@Nullable DataSource dataSource, boolean holding) {
     this.dataSource = dataSource;
+    this.holding = holding;
   }
 
   /**
@@ -32,12 +36,26 @@ public final class JdbcStoreProvider implements StoreProvider {
    * caller's transaction. It never closes the data source.
    */
   public static StoreProvider of(DataSource dataSource) {
-    return new JdbcStoreProvider(Objects.requireNonNull(dataSource, "dataSource"));
+    return new JdbcStoreProvider(Objects.requireNonNull(dataSource, "dataSource"), false);
+  }
+
+  /**
+   * As {@link #of}, but the store takes one connection at its first call and keeps it until it is
+   * closed or the connection fails. So callers who hold the rest of the pool can wait for an ID.
+   */
+  public static StoreProvider holding(DataSource dataSource) {
+    return new JdbcStoreProvider(Objects.requireNonNull(dataSource, "dataSource"), true);
   }
 
   @Override
   public Store open(StoreSettings settings) {
-    return new JdbcStore(settings, dataSource);
+    return new FailoverStore(
+        new BoundedConnection<>(
+            dataSource == null ? "The database" : "The database or its pool",
+            new Database(settings, dataSource, dataSource != null && !holding),
+            settings.timeout(),
+            holding ? BoundedConnection.NEVER_IDLE : BoundedConnection.IDLE),
+        settings);
   }
 
   @Override

@@ -46,14 +46,24 @@ final class JdbcUrl {
     String kind = parts.group(1).toLowerCase(Locale.ROOT);
     String rest = parts.group(2);
     // These free a thread whose caller has given up. The URL may set others.
-    int seconds = Session.seconds(settings.timeout()) + 1;
+    int millis = (Session.seconds(settings.timeout()) + 1) * 1000;
+    // Of several hosts, each gets a share, so that one which hangs leaves time for the next.
+    int hosts = rest.split("\\?", 2)[0].split(",", -1).length;
+    int perHost = hosts == 1 ? millis : (int) (settings.timeout().toMillis() / (hosts + 1));
     switch (kind) {
       case "postgresql" -> {
-        setTimeouts(seconds);
-        rest = withoutPasswords(rest);
+        setTimeouts(Math.max(perHost / 1000, 1));
+        properties.put("sslResponseTimeout", Integer.toString(Math.max(perHost, 1)));
+        rest = forPostgres(rest);
       }
-      case "mysql", "mariadb" -> setTimeouts(seconds * 1000);
-      case "h2" -> configureH2(rest.toUpperCase(Locale.ROOT), seconds * 1000);
+      case "mysql", "mariadb" -> {
+        setTimeouts(Math.max(perHost, 1));
+        // MySQL's driver would only read from later hosts, and keep trying the first.
+        properties.put("failOverReadOnly", "false");
+        properties.put("secondsBeforeRetrySource", "0");
+        properties.put("queriesBeforeRetrySource", "0");
+      }
+      case "h2" -> configureH2(rest.toUpperCase(Locale.ROOT), millis);
       default -> {
         // A wrapping driver, such as a tracer's, may still lead to a known database.
       }
@@ -109,13 +119,16 @@ final class JdbcUrl {
     }
   }
 
-  /** PostgreSQL's driver logs URLs, and malformed ones as warnings, so it gets no secret in one. */
-  private String withoutPasswords(String rest) {
+  /**
+   * PostgreSQL's driver logs URLs, and malformed ones as warnings, so it gets no secret in one. It
+   * also names no statement, since behind a pooler such names cross connections.
+   */
+  private String forPostgres(String rest) {
     String[] parts = rest.split("\\?", 2);
     if (!POSTGRESQL.matcher(parts[0]).matches()) {
       throw malformed();
     }
-    StringJoiner kept = new StringJoiner("&", "?", "").setEmptyValue("");
+    StringJoiner kept = new StringJoiner("&", "?", "");
     for (String parameter : parts.length == 1 ? new String[0] : parts[1].split("&", -1)) {
       String[] pair = parameter.split("=", 2);
       String key = pair[0].strip().toLowerCase(Locale.ROOT);
@@ -127,7 +140,7 @@ final class JdbcUrl {
         kept.add(parameter);
       }
     }
-    return parts[0] + kept;
+    return parts[0] + kept.add("prepareThreshold=0");
   }
 
   private static String decode(String text) {

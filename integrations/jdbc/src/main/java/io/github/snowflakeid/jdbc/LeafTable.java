@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.toMap;
 
 import io.github.snowflakeid.store.StoreException;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 
 /**
  * Counters in Leaf's table, shared with live Leaf servers. There {@code max_id} is the next number
@@ -14,29 +16,37 @@ import java.util.OptionalLong;
  * name would start at 1 and repeat Leaf's IDs. The table has no namespaces, and its own collation
  * matches names to tags, as it does for Leaf's UPDATE.
  */
-final class LeafTable implements Marks {
+final class LeafTable extends Table {
   static final String KEY = "store-leaf-table";
 
-  private static final String NEXT = "GREATEST(max_id, 1)";
+  private static final String MARK = "(GREATEST(max_id, 1) - 1)";
   private static final String SEGMENT = "segment";
   private static final String IN_LEAF = "segment in a Leaf table (" + KEY + ")";
   private static final String NOT_IN_LEAF = "segment without " + KEY;
 
-  private final String table;
-
   LeafTable(String table) {
+    super(table);
     if (!table.matches("([A-Za-z_]\\w{0,63}\\.)?[A-Za-z_]\\w{0,63}")) {
       throw StoreException.refused(
           "snowflakeid."
               + KEY
               + " is not a plain table name. Write it as leaf_alloc or as schema.leaf_alloc.");
     }
-    this.table = table;
   }
 
-  /** A replica that lacks the setting would count in another table, so definitions tell where. */
-  static String toStored(String definition) {
-    return definition.equals(SEGMENT) ? IN_LEAF : definition;
+  /**
+   * A replica that lacks the setting would count in another table, so definitions tell where. This
+   * rewords them, and takes out and returns the segments that have no row.
+   */
+  List<String> toStored(Session session, Map<String, String> definitions) throws SQLException {
+    definitions.replaceAll((generator, text) -> text.equals(SEGMENT) ? IN_LEAF : text);
+    List<String> unknown = new ArrayList<>(definitions.keySet());
+    unknown.removeIf(generator -> !IN_LEAF.equals(definitions.get(generator)));
+    if (!unknown.isEmpty()) {
+      unknown.removeAll(read(session, SEGMENT, unknown).keySet());
+    }
+    unknown.forEach(definitions::remove);
+    return unknown;
   }
 
   static String fromStored(String stored) {
@@ -48,65 +58,60 @@ final class LeafTable implements Marks {
   }
 
   @Override
-  public long read(Session session, String space, String name) throws SQLException {
-    return find(session, name).stream().findFirst().orElse(0L);
+  MarkRows rows(Session session, String space) throws SQLException {
+    return new MarkRows(
+        session.dialect,
+        qualifiedName(session),
+        "1 = 1",
+        "biz_tag",
+        "max_id",
+        MARK,
+        1,
+        session.dialect::collated,
+        row -> row.getString(1));
   }
 
   @Override
-  public Map<String, Long> readAll(Session session, String space) throws SQLException {
-    return session
-        .query(
-            row -> Map.entry(row.getString(1), row.getLong(2) - 1),
-            "SELECT biz_tag, " + NEXT + " FROM " + table)
-        .stream()
-        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
-  }
-
-  @Override
-  public boolean compareAndSet(Session session, String space, String name, long expected, long mark)
+  Map<String, Long> read(Session session, String space, Collection<String> names)
       throws SQLException {
-    if (mark == Long.MAX_VALUE) {
-      throw StoreException.exhausted(name);
+    Map<String, Long> byTag = readByTag(session, names);
+    Map<String, Long> marks = new HashMap<>();
+    for (String wanted : names) {
+      if (byTag.containsKey(wanted)) {
+        marks.put(wanted, byTag.get(wanted));
+      } else {
+        Map<String, Long> matched = names.size() == 1 ? byTag : readByTag(session, List.of(wanted));
+        matched.values().forEach(mark -> marks.put(wanted, mark));
+      }
     }
-    String update = "UPDATE " + table + " SET max_id = ? WHERE biz_tag = ? AND " + NEXT + " = ?";
-    if (session.write(update, mark + 1, name, expected + 1)) {
-      return true;
-    }
-    requireRow(session, name);
-    return false;
+    return marks;
   }
 
   @Override
-  public long add(Session session, String name, long amount) throws SQLException {
-    long limit = Long.MAX_VALUE - amount;
-    OptionalLong next =
-        session.raise(
-            table, "max_id", NEXT + " + ?", "biz_tag = ? AND max_id <= ?", amount, name, limit);
-    if (next.isPresent()) {
-      return next.getAsLong() - 1;
-    }
-    throw read(session, SEGMENT, name) >= limit ? StoreException.exhausted(name) : noRow(name);
+  Map<String, Long> readAll(Session session, String space) throws SQLException {
+    return select(session, "");
   }
 
-  void requireRow(Session session, String name) throws SQLException {
-    if (find(session, name).isEmpty()) {
-      throw noRow(name);
-    }
+  /** Returns the marks that the names match, by the table's own spelling. */
+  Map<String, Long> readByTag(Session session, Collection<String> names) throws SQLException {
+    return select(session, " WHERE " + rows(session, SEGMENT).named(names));
   }
 
-  private List<Long> find(Session session, String name) throws SQLException {
-    return session.query(
-        row -> row.getLong(1) - 1,
-        "SELECT " + NEXT + " FROM " + table + " WHERE biz_tag = ?",
-        name);
-  }
-
-  private StoreException noRow(String name) {
+  StoreException noRow(String tag) {
     return StoreException.refused(
         "The table "
-            + table
-            + " has no row whose biz_tag is \""
             + name
+            + " has no row whose biz_tag is \""
+            + tag
             + "\". Name the generator after its tag, or insert the row as you would for Leaf.");
+  }
+
+  private Map<String, Long> select(Session session, String where) throws SQLException {
+    return session
+        .query(
+            row -> Map.entry(row.getString(1), row.getLong(2)),
+            "SELECT biz_tag, " + MARK + " FROM " + qualifiedName(session) + where)
+        .stream()
+        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 }

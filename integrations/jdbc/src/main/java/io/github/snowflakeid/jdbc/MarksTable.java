@@ -1,125 +1,160 @@
 package io.github.snowflakeid.jdbc;
 
-import static io.github.snowflakeid.store.Store.SEGMENTS;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
+import io.github.snowflakeid.internal.remote.MarkServer.Key;
+import io.github.snowflakeid.internal.remote.MarkServer.Rewrite;
 import io.github.snowflakeid.store.StoreException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
-import java.util.UUID;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 
 /**
- * The table {@code snowflakeid_marks}: a row for each mark and each definition. It is created by
- * the first INSERT that misses it, so an account that only uses it needs no right to create.
+ * The table {@code snowflakeid_marks}: a row for each mark, definition and failover record. It is
+ * created by the first INSERT that misses it, so an account that only uses it needs no right to
+ * create.
  */
-final class MarksTable implements Marks {
-  private record Row(String name, long mark, String definition) {}
+final class MarksTable extends Table {
+  record Row(Key key, long mark, String text) {}
+
+  static final String NAME = "snowflakeid_marks";
 
   private static final int FORMAT = 1;
-  private static final String DEFINITIONS = "definition";
-  private static final String SELECT =
-      "SELECT name, mark, definition, format_version FROM snowflakeid_marks"
-          + " WHERE namespace = ? AND space = ?";
-  private static final String COUNT = "SELECT COUNT(*) FROM snowflakeid_marks";
-  private static final String ROW =
-      "namespace = ? AND space = ? AND name = ? AND format_version = " + FORMAT;
 
   private final String namespace;
 
   MarksTable(String namespace) {
+    super(NAME);
     this.namespace = namespace;
   }
 
   @Override
-  public long read(Session session, String space, String name) throws SQLException {
-    return find(session, space, name).stream().mapToLong(Row::mark).sum();
+  MarkRows rows(Session session, String space) throws SQLException {
+    Dialect dialect = session.dialect;
+    return new MarkRows(
+        dialect,
+        qualifiedName(session),
+        "namespace = "
+            + dialect.exact(namespace)
+            + " AND space = "
+            + dialect.exact(space)
+            + " AND format_version = "
+            + FORMAT,
+        "name",
+        "mark",
+        "mark",
+        0,
+        dialect::exact,
+        row -> dialect.exact(row, 1));
   }
 
   @Override
-  public Map<String, Long> readAll(Session session, String space) throws SQLException {
-    return all(session, space).stream().collect(toMap(Row::name, Row::mark));
-  }
-
-  @Override
-  public boolean compareAndSet(Session session, String space, String name, long expected, long mark)
+  Map<String, Long> read(Session session, String space, Collection<String> names)
       throws SQLException {
-    Object[] values = {
-      mark, session.exact(namespace), session.exact(space), session.exact(name), expected
-    };
-    String update = "UPDATE snowflakeid_marks SET mark = ? WHERE " + ROW + " AND mark = ?";
-    if (ifTableExists(() -> session.write(update, values), false)) {
-      return true;
-    }
-    // Reading also refuses a newer format, which the UPDATE takes for a lost race.
-    return find(session, space, name).isEmpty()
-        && expected == 0
-        && insert(session, space, new Row(name, mark, ""));
+    return find(session, names.stream().map(name -> new Key(space, name)).toList()).stream()
+        .collect(toMap(row -> row.key().name(), Row::mark));
+  }
+
+  /** A row is inserted with 0 before its first write, and until then it is no mark. */
+  @Override
+  Map<String, Long> readAll(Session session, String space) throws SQLException {
+    return all(session, space).stream()
+        .filter(row -> row.mark() != 0)
+        .collect(toMap(row -> row.key().name(), Row::mark));
   }
 
   @Override
-  public long add(Session session, String name, long amount) throws SQLException {
-    long limit = Long.MAX_VALUE - amount;
-    Object[] values = {
-      amount, session.exact(namespace), session.exact(SEGMENTS), session.exact(name), limit
-    };
-    // A row that the first UPDATE misses is there for the second, whoever inserts it.
-    for (int round = 0; round < 2; round++) {
-      OptionalLong mark =
-          ifTableExists(
-              () ->
-                  session.raise(
-                      "snowflakeid_marks", "mark", "mark + ?", ROW + " AND mark <= ?", values),
-              OptionalLong.empty());
-      if (mark.isPresent()) {
-        return mark.getAsLong();
-      }
-      List<Row> found = find(session, SEGMENTS, name);
-      if (found.isEmpty() && insert(session, SEGMENTS, new Row(name, amount, ""))) {
-        return amount;
-      }
-      if (!found.isEmpty() && found.get(0).mark() > limit) {
-        throw StoreException.exhausted(name);
+  void found(Session session) throws SQLException {
+    TableCreator.warnOfTwin(session);
+  }
+
+  List<Row> all(Session session, String space) throws SQLException {
+    return select(session, "space = " + session.dialect.exact(space));
+  }
+
+  List<Row> find(Session session, Collection<Key> keys) throws SQLException {
+    Dialect dialect = session.dialect;
+    StringJoiner any = new StringJoiner(" OR ", "(", ")");
+    keys.stream()
+        .collect(groupingBy(Key::space, mapping(key -> dialect.exact(key.name()), toList())))
+        .forEach(
+            (space, names) ->
+                any.add(
+                    "space = %s AND name IN (%s)"
+                        .formatted(dialect.exact(space), String.join(", ", names))));
+    return select(session, any.toString());
+  }
+
+  /** Adds the rows that are missing, with a mark of 0. Takes their texts by name. */
+  void insert(Session session, String space, Map<String, String> texts) throws SQLException {
+    // In order, so that two of these cannot deadlock.
+    Map<String, String> missing = new TreeMap<>(texts);
+    for (boolean created = false; !missing.isEmpty(); ) {
+      try {
+        session.write(insertion(session, space, missing));
+        return;
+      } catch (SQLException e) {
+        if (Failures.isMissingTable(e) && !created) {
+          TableCreator.create(session, qualifiedName(session));
+          created = true;
+        } else if (!Failures.isDuplicate(e)
+            || !missing.keySet().removeAll(read(session, space, missing.keySet()).keySet())) {
+          throw e;
+        }
       }
     }
-    throw unchangeable();
   }
 
-  String define(Session session, String generator, String definition) throws SQLException {
-    List<Row> found = find(session, DEFINITIONS, generator);
-    if (found.isEmpty()) {
-      insert(session, DEFINITIONS, new Row(generator, 0, definition));
-      found = find(session, DEFINITIONS, generator);
-    }
-    return found.stream().findFirst().orElseThrow(MarksTable::unchangeable).definition();
-  }
-
-  Map<String, String> definitions(Session session) throws SQLException {
-    return all(session, DEFINITIONS).stream().collect(toMap(Row::name, Row::definition));
-  }
-
-  private List<Row> find(Session session, String space, String name) throws SQLException {
-    return select(
-        session,
-        " AND name = ?",
-        session.exact(namespace),
-        session.exact(space),
-        session.exact(name));
-  }
-
-  private List<Row> all(Session session, String space) throws SQLException {
-    return select(session, "", session.exact(namespace), session.exact(space));
-  }
-
-  private static List<Row> select(Session session, String more, Object... values)
+  /** Replaces the texts of rows in one space, each if it is as expected. */
+  void rewrite(Session session, String space, List<Rewrite> rewrites, String guard)
       throws SQLException {
-    return ifTableExists(
-        () -> session.query(row -> row(session, row), SELECT + more, values), List.of());
+    MarkRows rows = rows(session, space);
+    Dialect dialect = session.dialect;
+    String text = rows.each(rewrites, r -> r.key().name(), r -> dialect.exact(r.text()));
+    String expected =
+        rows.each(rewrites, r -> r.key().name(), r -> dialect.exact(String.valueOf(r.expected())));
+    List<String> names = rewrites.stream().map(r -> r.key().name()).toList();
+    session.write(
+        rows.update("definition = " + text, names, " AND definition = " + expected + guard));
   }
 
-  private static Row row(Session session, ResultSet row) throws SQLException {
+  private String insertion(Session session, String space, Map<String, String> texts)
+      throws SQLException {
+    Dialect dialect = session.dialect;
+    String start = "(" + dialect.exact(namespace) + ", " + dialect.exact(space) + ", ";
+    return "INSERT INTO "
+        + qualifiedName(session)
+        + " (namespace, space, name, mark, definition, format_version) VALUES "
+        + texts.entrySet().stream()
+            .map(row -> dialect.exact(row.getKey()) + ", 0, " + dialect.exact(row.getValue()))
+            .map(values -> start + values + ", " + FORMAT + ")")
+            .collect(joining(", "))
+        + dialect.unlessPresent();
+  }
+
+  private List<Row> select(Session session, String condition) throws SQLException {
+    String sql =
+        "SELECT space, name, mark, definition, format_version FROM %s WHERE namespace = %s AND %s"
+            .formatted(qualifiedName(session), session.dialect.exact(namespace), condition);
+    try {
+      return session.query(row -> row(session.dialect, row), sql);
+    } catch (SQLException e) {
+      if (Failures.isMissingTable(e)) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
+  private static Row row(Dialect dialect, ResultSet row) throws SQLException {
     int format = row.getInt("format_version");
     if (format != FORMAT) {
       throw StoreException.refused(
@@ -129,90 +164,7 @@ final class MarksTable implements Marks {
               + FORMAT
               + ". Upgrade snowflakeid-jdbc.");
     }
-    return new Row(
-        session.exact(row, "name"), row.getLong("mark"), session.exact(row, "definition"));
-  }
-
-  /** Returns false if a rival was first. An upsert cannot say so on MySQL. */
-  private boolean insert(Session session, String space, Row row) throws SQLException {
-    Sql<Boolean> insert =
-        () ->
-            session.write(
-                "INSERT INTO snowflakeid_marks"
-                    + " (namespace, space, name, mark, definition, format_version)"
-                    + " VALUES (?, ?, ?, ?, ?, ?)",
-                session.exact(namespace),
-                session.exact(space),
-                session.exact(row.name()),
-                row.mark(),
-                session.exact(row.definition()),
-                FORMAT);
-    try {
-      if (ifTableExists(insert, false)) {
-        return true;
-      }
-      create(session);
-      return insert.run();
-    } catch (SQLException e) {
-      if (Failures.isDuplicate(e)) {
-        return false;
-      }
-      throw e;
-    }
-  }
-
-  private static void create(Session session) throws SQLException {
-    if (session.dialect == Dialect.H2) {
-      createAndRename(session);
-      return;
-    }
-    try {
-      session.execute(session.dialect.createTable());
-    } catch (SQLException e) {
-      // IF NOT EXISTS does not cover a rival who is creating the table at this moment.
-      if (!Failures.isDuplicate(e)) {
-        throw e;
-      }
-    }
-  }
-
-  /**
-   * H2 shows a new table before it has its primary key. Rivals could each insert the same row in
-   * between, and all be granted the first range.
-   */
-  private static void createAndRename(Session session) throws SQLException {
-    String draft = "snowflakeid_draft_" + UUID.randomUUID().toString().replace("-", "");
-    session.execute(session.dialect.createTable(draft));
-    try {
-      session.execute("ALTER TABLE " + draft + " RENAME TO snowflakeid_marks");
-    } catch (SQLException e) {
-      session.execute("DROP TABLE " + draft);
-      // A rival who wins narrowly causes a general error, so only a look tells what happened.
-      Sql<Boolean> look = () -> !session.query(row -> true, COUNT).isEmpty();
-      if (!ifTableExists(look, false)) {
-        throw e;
-      }
-    }
-  }
-
-  private static StoreException unchangeable() {
-    return StoreException.refused(
-        "The table snowflakeid_marks does not keep what is written to it. Check its columns against"
-            + " docs/stores.md, and remove any row security or trigger.");
-  }
-
-  private interface Sql<T> {
-    T run() throws SQLException;
-  }
-
-  private static <T> T ifTableExists(Sql<T> sql, T otherwise) throws SQLException {
-    try {
-      return sql.run();
-    } catch (SQLException e) {
-      if (Failures.isMissingTable(e)) {
-        return otherwise;
-      }
-      throw e;
-    }
+    Key key = new Key(dialect.exact(row, 1), dialect.exact(row, 2));
+    return new Row(key, row.getLong(3), dialect.exact(row, 4));
   }
 }

@@ -1,48 +1,69 @@
 package io.github.snowflakeid.jdbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.github.snowflakeid.store.StoreException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.concurrent.ThreadLocalRandom;
 
-/** A connection on which each statement commits by itself, durably, and in bounded time. */
+/**
+ * A connection on which each statement commits by itself, durably, and in bounded time.
+ *
+ * <p>No transaction spans two round trips, so a client that freezes holds no lock. No statement has
+ * parameters or is prepared, so a pooler that moves the connection between servers has nothing to
+ * mix up: {@link Dialect#exact(String)} keeps text as text.
+ */
 final class Session {
   interface Reader<T> {
     T read(ResultSet row) throws SQLException;
   }
 
-  /** Holds for this statement's commit alone, so neither a pool nor PgBouncer passes it on. */
-  private static final String SYNCHRONOUS =
+  /** The reply to MySQL's UPDATE. A trigger on the table hides the ID, which then is 0. */
+  record Updated(long rows, long lastInsertId) {}
+
+  private interface Use<T> {
+    T apply(Statement statement) throws SQLException;
+  }
+
+  /**
+   * Has PostgreSQL wait for its disk and its synchronous standbys, and say so if it does not. That
+   * holds for this statement's commit alone, so neither a pool nor PgBouncer passes it on.
+   */
+  private static final String DURABLY =
       "set_config('synchronous_commit', CASE current_setting('synchronous_commit')"
-          + " WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true)";
+          + " WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true),"
+          + " set_config('client_min_messages', 'warning', true)";
+
+  private static final int MYSQL_OUT_OF_RANGE = 1264;
 
   final Dialect dialect;
 
   private final Connection connection;
-  private final int seconds;
+  private final Duration timeout;
   private final boolean autoCommit;
   private final int networkTimeout;
   private final boolean checkpoints;
 
-  Session(Connection connection, Duration timeout) throws SQLException {
+  Session(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
     this.connection = connection;
-    seconds = seconds(timeout);
+    this.timeout = timeout;
     dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
     // H2 writes a commit to its file up to half a second later.
     checkpoints = dialect == Dialect.H2 && !connection.getMetaData().getURL().contains(":mem:");
     autoCommit = connection.getAutoCommit();
     networkTimeout = connection.getNetworkTimeout();
     // A second more lets the server cancel a statement that waits for a lock, and not pile them up.
-    connection.setNetworkTimeout(Runnable::run, (seconds + 1) * 1000);
+    connection.setNetworkTimeout(Runnable::run, (seconds(timeout) + 1) * 1000);
     if (!autoCommit) {
       connection.setAutoCommit(true);
+    } else if (!borrowed || dialect == Dialect.POSTGRESQL) {
+      // On MySQL this costs round trips, so there each write checks the mode instead.
+      forceAutoCommit();
     }
   }
 
@@ -50,8 +71,14 @@ final class Session {
     return (int) timeout.plusMillis(999).toSeconds();
   }
 
+  /** Also ends an open transaction, and corrects a driver that is wrong about the server's mode. */
+  void forceAutoCommit() throws SQLException {
+    connection.setAutoCommit(false);
+    connection.setAutoCommit(true);
+  }
+
   boolean isAlive() throws SQLException {
-    return connection.isValid(Math.max(seconds / 2, 1));
+    return connection.isValid(Math.max(seconds(timeout) / 2, 1));
   }
 
   /** Leaves the connection as it came, since not every pool resets it. */
@@ -64,66 +91,57 @@ final class Session {
     }
   }
 
-  /** Returns text as a parameter for a column of the marks table. */
-  Object exact(String text) {
-    return dialect == Dialect.POSTGRESQL ? text : text.getBytes(UTF_8);
+  /** When, on the monotonic clock, work that begins now has outlasted its caller. */
+  long deadlineNanos() {
+    return System.nanoTime() + timeout.toNanos();
   }
 
-  String exact(ResultSet row, String column) throws SQLException {
-    return dialect == Dialect.POSTGRESQL
-        ? row.getString(column)
-        : new String(row.getBytes(column), UTF_8);
-  }
-
-  <T> List<T> query(Reader<T> reader, String sql, Object... values) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql);
-        ResultSet rows = bind(statement, values).executeQuery()) {
-      List<T> results = new ArrayList<>();
-      while (rows.next()) {
-        results.add(reader.read(rows));
-      }
-      return results;
-    }
+  <T> List<T> query(Reader<T> reader, String sql) throws SQLException {
+    return run(statement -> rows(statement, reader, sql));
   }
 
   void execute(String sql) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      bind(statement).execute();
+    run(statement -> statement.execute(sql));
+  }
+
+  /** Runs an INSERT or UPDATE whose effect the caller reads afterwards. */
+  void write(String sql) throws SQLException {
+    if (dialect == Dialect.MYSQL) {
+      update(sql);
+    } else {
+      returning(row -> true, sql, "1");
     }
   }
 
-  /** Runs an INSERT or UPDATE, and returns whether it changed a row. */
-  boolean write(String sql, Object... values) throws SQLException {
-    if (dialect == Dialect.POSTGRESQL) {
-      return !query(row -> true, sql + " RETURNING " + SYNCHRONOUS, values).isEmpty();
-    }
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      boolean changed = bind(statement, values).executeUpdate() > 0;
+  /** Runs an INSERT or UPDATE on PostgreSQL or H2, and returns columns of the changed rows. */
+  <T> List<T> returning(Reader<T> reader, String sql, String columns) throws SQLException {
+    if (dialect == Dialect.H2) {
+      List<T> changed = query(reader, "SELECT " + columns + " FROM FINAL TABLE (" + sql + ")");
       checkpoint();
       return changed;
     }
+    // A data source's options can still make the driver name a statement.
+    long token = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
+    Reader<T> ifOurs =
+        row -> {
+          if (row.getLong("token") != token) {
+            throw new SQLException("The server ran another statement.", "26000");
+          }
+          return reader.read(row);
+        };
+    String whole = sql + " RETURNING " + columns + ", " + token + " AS token, " + DURABLY;
+    return run(statement -> unlessWarned(statement, rows(statement, ifOurs, whole)));
   }
 
-  /** Sets a column to a positive expression, and returns its new value, in one statement. */
-  OptionalLong raise(String table, String column, String value, String where, Object... values)
-      throws SQLException {
-    String set = dialect == Dialect.MYSQL ? "LAST_INSERT_ID(" + value + ")" : value;
-    String update = "UPDATE " + table + " SET " + column + " = " + set + " WHERE " + where;
-    if (dialect == Dialect.MYSQL) {
-      try (PreparedStatement statement =
-          connection.prepareStatement(update, Statement.RETURN_GENERATED_KEYS)) {
-        return bind(statement, values).executeUpdate() == 0
-            ? OptionalLong.empty()
-            : OptionalLong.of(lastInsertId(statement));
-      }
-    }
-    String sql =
-        dialect == Dialect.H2
-            ? "SELECT " + column + " FROM FINAL TABLE (" + update + ")"
-            : update + " RETURNING " + column + ", " + SYNCHRONOUS;
-    List<Long> raised = query(row -> row.getLong(1), sql, values);
-    checkpoint();
-    return raised.stream().mapToLong(Long::longValue).findFirst();
+  /** Runs an INSERT or UPDATE on MySQL. */
+  Updated update(String sql) throws SQLException {
+    return run(
+        statement -> {
+          long rows = statement.executeUpdate(sql, Statement.RETURN_GENERATED_KEYS);
+          try (ResultSet keys = statement.getGeneratedKeys()) {
+            return unlessWarned(statement, new Updated(rows, keys.next() ? keys.getLong(1) : 0));
+          }
+        });
   }
 
   void checkpoint() throws SQLException {
@@ -132,24 +150,51 @@ final class Session {
     }
   }
 
-  private static long lastInsertId(Statement statement) throws SQLException {
-    try (ResultSet keys = statement.getGeneratedKeys()) {
-      if (!keys.next()) {
-        throw new SQLException("The reply to an UPDATE lacks its LAST_INSERT_ID.");
+  /**
+   * PostgreSQL reports success with a warning when its wait for a standby is cancelled, and so does
+   * MySQL, outside its strict mode, when it cuts a number to fit a column.
+   */
+  private <T> T unlessWarned(Statement statement, T result) throws SQLException {
+    for (SQLWarning w = statement.getWarnings(); w != null; w = w.getNextWarning()) {
+      boolean against =
+          dialect == Dialect.MYSQL
+              ? w.getErrorCode() == MYSQL_OUT_OF_RANGE
+              : !"00000".equals(w.getSQLState());
+      if (against) {
+        throw StoreException.unavailable(
+            "The database warned about a write, so its outcome is unknown: " + w.getMessage());
       }
-      return keys.getLong(1);
+    }
+    return result;
+  }
+
+  private static <T> List<T> rows(Statement statement, Reader<T> reader, String sql)
+      throws SQLException {
+    try (ResultSet rows = statement.executeQuery(sql)) {
+      List<T> results = new ArrayList<>();
+      while (rows.next()) {
+        results.add(reader.read(rows));
+      }
+      return results;
     }
   }
 
-  private PreparedStatement bind(PreparedStatement statement, Object... values)
-      throws SQLException {
-    // H2 would keep this for the whole connection, and limits its waits for locks by itself.
-    if (dialect != Dialect.H2) {
-      statement.setQueryTimeout(seconds);
+  /** Starts again only after the server has said that it rolled the statement back. */
+  private <T> T run(Use<T> use) throws SQLException {
+    long deadline = deadlineNanos();
+    while (true) {
+      try (Statement statement = connection.createStatement()) {
+        statement.setEscapeProcessing(false);
+        // H2 would keep this for the whole connection, and limits its waits for locks by itself.
+        if (dialect != Dialect.H2) {
+          statement.setQueryTimeout(seconds(timeout));
+        }
+        return use.apply(statement);
+      } catch (SQLException e) {
+        if (!Failures.isRolledBack(e) || System.nanoTime() - deadline > 0) {
+          throw e;
+        }
+      }
     }
-    for (int i = 0; i < values.length; i++) {
-      statement.setObject(i + 1, values[i]);
-    }
-    return statement;
   }
 }

@@ -65,8 +65,8 @@ abstract class DatabaseContract extends FleetContract {
 
   @Test
   void manyClientsCreateTheTableAtOnce() {
-    List<Store> stores = Stream.generate(() -> open(namespace)).limit(6).toList();
     for (int round = 0; round < 5; round++) {
+      List<Store> stores = Stream.generate(() -> open(namespace)).limit(6).toList();
       empty();
       stores.forEach(Store::definitions);
       List<CompletableFuture<Long>> marks =

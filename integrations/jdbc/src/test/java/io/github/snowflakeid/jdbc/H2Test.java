@@ -9,8 +9,8 @@ import io.github.snowflakeid.testing.StoreContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
@@ -35,12 +35,12 @@ class H2Test extends StoreContract {
           public Connection getConnection() throws SQLException {
             return new JdbcConnection((JdbcConnection) super.getConnection()) {
               @Override
-              public PreparedStatement prepareStatement(String sql) throws SQLException {
-                if (sql.contains("RENAME")) {
+              public Statement createStatement() throws SQLException {
+                if (marks.isEmpty() && !tables().isEmpty()) {
                   assertThat(tables()).singleElement().asString().contains("DRAFT");
                   marks.add(open(namespace).add("n", 10));
                 }
-                return super.prepareStatement(sql);
+                return super.createStatement();
               }
             };
           }

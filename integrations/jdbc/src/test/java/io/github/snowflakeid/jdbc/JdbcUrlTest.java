@@ -77,7 +77,7 @@ class JdbcUrlTest {
   @Test
   void driverIsFoundInTheApplicationsLoaderAndNamedWhenMissing() throws Exception {
     try (URLClassLoader server =
-            loader(ClassLoader.getPlatformClassLoader(), Store.class, JdbcStore.class);
+            loader(ClassLoader.getPlatformClassLoader(), Store.class, JdbcServer.class);
         URLClassLoader application = loader(server, org.h2.Driver.class)) {
       assertThatThrownBy(() -> nextIn(server))
           .cause()

@@ -8,10 +8,15 @@ import static io.github.snowflakeid.testing.StoreChecks.hasThread;
 import static io.github.snowflakeid.testing.StoreChecks.onNewThread;
 import static io.github.snowflakeid.testing.StoreChecks.settings;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.internal.stores.BatchStore;
+import io.github.snowflakeid.internal.stores.BatchStore.Added;
+import io.github.snowflakeid.internal.stores.BatchStore.Increment;
+import io.github.snowflakeid.internal.stores.BatchStore.Swap;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreException;
 import io.github.snowflakeid.store.StoreProvider;
@@ -23,6 +28,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -47,6 +53,16 @@ public abstract class FleetContract extends StoreContract {
   /** Matches the file names of the jars that cannot be modules. */
   protected String classPathJars() {
     return "";
+  }
+
+  /** A client may open more than one, as to watch a cluster. */
+  protected int connectionsPerStore() {
+    return 1;
+  }
+
+  /** Whether a restart looks like a failover. */
+  protected boolean skipsAtRestart() {
+    return false;
   }
 
   /** Removes what a new namespace would find in place, such as a table. */
@@ -128,7 +144,9 @@ public abstract class FleetContract extends StoreContract {
     Fleet.awaitMore(survivor);
     fleet.assertNoFailureAndNoDuplicate();
     eventually("the connection counts as idle", () -> System.nanoTime() - usedAt > 1e9);
-    assertThat(idle.add("acknowledged", 5)).as("at the first try").isEqualTo(10);
+    assertThat(idle.add("acknowledged", 5))
+        .as("at the first try")
+        .isBetween(10L, skipsAtRestart() ? Long.MAX_VALUE : 10);
   }
 
   @Test
@@ -188,16 +206,43 @@ public abstract class FleetContract extends StoreContract {
 
   @Test
   void autoFindsAFreeNodeAmongAThousandTakenInAFewRoundTrips() throws Exception {
-    Store store = open(namespace);
+    BatchStore store = openBatching();
     long tomorrow = System.currentTimeMillis() + 86_400_000;
-    for (int node = 0; node < 1000; node++) {
-      store.compareAndSet(LAYOUT, "" + node, 0, tomorrow);
-    }
+    store.compareAndSetAll(
+        IntStream.range(0, 1000).mapToObj(n -> new Swap(LAYOUT, "" + n, 0, tomorrow, 0)).toList());
     try (Proxy proxy = new Proxy(server.port());
         IdGenerator ids = builder(server.url(proxy.port())).build()) {
       assertThat(ids.layout().decode(ids.next()).node()).isBetween(1000L, 1023L);
       assertThat(proxy.roundTrips()).as("with logging in and the definition").isBetween(1, 99);
     }
+  }
+
+  @Test
+  void thousandsOfNewNamesTakeAFewRoundTrips() throws Exception {
+    List<String> names = IntStream.range(0, 2500).mapToObj(n -> "name" + n).toList();
+    try (Proxy proxy = new Proxy(server.port());
+        BatchStore store = (BatchStore) through(proxy, PATIENT)) {
+      assertThat(store.defineAll(names.stream().collect(toMap(name -> name, name -> "segment"))))
+          .hasSameSizeAs(names);
+      for (long mark : List.of(100L, 200L)) {
+        assertThat(store.addAll(names.stream().map(n -> new Increment(n, 100, 0, 30_000)).toList()))
+            .hasSameSizeAs(names)
+            .containsOnly(new Added(mark, null));
+      }
+      assertThat(proxy.roundTrips()).isLessThan(names.size() / 10);
+    }
+  }
+
+  @Test
+  void clientThatFindsItsCounterLoweredMakesTheFleetSkip() {
+    BatchStore running = openBatching();
+    running.add("n", 500);
+    running.add("other", 500);
+    openBatching().lower(SEGMENTS, "n", 500, 100);
+    assertThat(running.add("n", 100)).isGreaterThan(100_500);
+    assertThat(open(namespace).add("other", 100)).isGreaterThan(100_500);
+    assertThat(running.timeFloorMillis()).isGreaterThan(System.currentTimeMillis() - 60_000);
+    assertThat(running.readAll(SEGMENTS)).containsOnlyKeys("n", "other");
   }
 
   @Test
@@ -230,7 +275,7 @@ public abstract class FleetContract extends StoreContract {
     try (Proxy proxy = new Proxy(server.port())) {
       try (IdGenerator ids = builder(server.url(proxy.port())).build()) {
         ids.next();
-        assertThat(proxy.connections()).isOne();
+        assertThat(proxy.connections()).isBetween(1, connectionsPerStore());
         assertThat(hasThread("snowflakeid-store")).isTrue();
       }
       eventually("the connection is closed", () -> proxy.connections() == 0);
@@ -255,7 +300,7 @@ public abstract class FleetContract extends StoreContract {
 
   private static String path(String jars) {
     return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-        .filter(jar -> new File(jar).getName().matches("(" + jars + ")\\.jar"))
+        .filter(jar -> new File(jar).getName().matches("(" + jars + ")(-[\\d.]+)?\\.jar"))
         .collect(joining(File.pathSeparator));
   }
 
