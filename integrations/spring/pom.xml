@@ -15,6 +15,7 @@
   <properties>
     <!-- There is no public class to document. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
+    <module.name>io.github.snowflakeid.spring</module.name>
   </properties>
 
   <dependencies>
@@ -28,20 +29,11 @@
       <version>${spring-boot.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-test</artifactId>
+      <version>${spring.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>io.github.snowflakeid.spring</Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -1,0 +1,37 @@
+package io.github.snowflakeid.spring;
+
+import io.github.snowflakeid.spring.internal.ContextGenerators;
+import org.springframework.test.context.TestContext;
+import org.springframework.test.context.support.AbstractTestExecutionListener;
+
+/** Has a test's constructors draw from its own context, whichever cached one started last. */
+final class TestContextSwitch extends AbstractTestExecutionListener {
+  /** After dependency injection, which loads the context, and before transactions begin. */
+  @Override
+  public int getOrder() {
+    return 2100;
+  }
+
+  @Override
+  public void beforeTestClass(TestContext test) {
+    switchTo(test);
+  }
+
+  @Override
+  public void prepareTestInstance(TestContext test) {
+    switchTo(test);
+  }
+
+  @Override
+  public void beforeTestMethod(TestContext test) {
+    switchTo(test);
+  }
+
+  private static void switchTo(TestContext test) {
+    if (test.hasApplicationContext()) {
+      test.getApplicationContext()
+          .getBeanProvider(ContextGenerators.class)
+          .ifAvailable(ContextGenerators::serveConstructors);
+    }
+  }
+}
