@@ -12,6 +12,10 @@
   <artifactId>snowflakeid-spring-boot-starter</artifactId>
   <description>Settings, store, health and persistence under Spring Boot</description>
 
+  <properties>
+    <module.name>io.github.snowflakeid.boot</module.name>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -33,32 +37,32 @@
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-spring</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-jdbc</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-mongodb</artifactId>
-      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.mongodb</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-jackson</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-hibernate</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-mybatis</artifactId>
-      <version>${project.version}</version>
     </dependency>
 
     <!-- What the application may have. -->
@@ -164,12 +168,24 @@
       <version>3.2.0</version>
       <scope>provided</scope>
     </dependency>
-    <!-- Boot 4 moved the health API, so 3.5's jar adds the old one. -->
+    <!-- Boot 4 moved the health API, so 3.5's jars add the old one. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-actuator</artifactId>
-      <version>3.5.16</version>
+      <version>${spring-boot3.version}</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-actuator-autoconfigure</artifactId>
+      <version>${spring-boot3.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -184,12 +200,29 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>io.github.snowflakeid.boot</Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
+          <excludes>**/CompletionMetadata.class</excludes>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>io.github.snowflakeid.boot.CompletionMetadata</argument>
+                <argument>${project.build.outputDirectory}/META-INF/spring-configuration-metadata.json</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

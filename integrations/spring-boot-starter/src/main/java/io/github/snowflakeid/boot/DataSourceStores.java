@@ -1,0 +1,55 @@
+package io.github.snowflakeid.boot;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.snowflakeid.internal.stores.ApplicationStore.Choice;
+import io.github.snowflakeid.jdbc.JdbcStoreProvider;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+
+/**
+ * Makes stores that never queue for the application's pool, where callers inside transactions may
+ * hold every connection while they wait for an ID.
+ */
+final class DataSourceStores {
+  private static final Pattern EMBEDDED_H2 = Pattern.compile("(?i)jdbc:(\\w+:)*h2:(?!tcp:|ssl:)");
+  private static final boolean HAS_HIKARI =
+      ClassUtils.isPresent(
+          "com.zaxxer.hikari.HikariDataSource", DataSourceStores.class.getClassLoader());
+
+  private final List<Runnable> closers = new CopyOnWriteArrayList<>();
+
+  Choice of(DataSource dataSource) {
+    try {
+      if (HAS_HIKARI && dataSource.isWrapperFor(HikariDataSource.class)) {
+        SidePool pool = new SidePool(dataSource.unwrap(HikariDataSource.class));
+        closers.add(pool::close);
+        String url = pool.getJdbcUrl();
+        return new Choice(JdbcStoreProvider.of(pool), unshared(url != null ? url : urlOf(pool)));
+      }
+      return new Choice(JdbcStoreProvider.holding(dataSource), unshared(urlOf(dataSource)));
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  void close() {
+    closers.forEach(Runnable::run);
+  }
+
+  private static String urlOf(DataSource dataSource) throws SQLException {
+    try (Connection connection = dataSource.getConnection()) {
+      return String.valueOf(connection.getMetaData().getURL());
+    }
+  }
+
+  /** H2 is the only embedded database that can be a store. */
+  private static @Nullable String unshared(String url) {
+    return EMBEDDED_H2.matcher(url).lookingAt() ? "the embedded H2 database" : null;
+  }
+}

@@ -1,0 +1,105 @@
+package io.github.snowflakeid.boot;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.IdTokens;
+import io.github.snowflakeid.spring.internal.ContextGenerators;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+
+/**
+ * Keeps marks in the application's database, checks entities and generators at start-up, and offers
+ * {@link IdGenerator} and {@link IdTokens} beans, health and meters.
+ */
+@AutoConfiguration
+public final class SnowflakeIdAutoConfiguration {
+  // Bean names have a dot, since applications call their own "idGenerator" or the like.
+  static final String GENERATOR_BEAN = "snowflakeid.generator";
+  static final String TOKENS_BEAN = "snowflakeid.tokens";
+  static final String CHECK_BEAN = "snowflakeid.check";
+
+  private static final String HEALTH_NAME = "snowflakeid";
+  private static final String HEALTH_BEAN = HEALTH_NAME + "HealthIndicator";
+
+  private SnowflakeIdAutoConfiguration() {}
+
+  @Bean("snowflakeid.registrar")
+  static GeneratorBeans generatorBeans(ConfigurableApplicationContext context) {
+    return new GeneratorBeans(context);
+  }
+
+  /** The context closes its generators itself, after the last bean. */
+  @Bean(name = GENERATOR_BEAN, destroyMethod = "")
+  @ConditionalOnMissingBean
+  static IdGenerator generator(ConfigurableApplicationContext context) {
+    return ContextGenerators.of(context).registry().generator("");
+  }
+
+  /** Lazy, since an application that injects none needs no secret. */
+  @Bean(TOKENS_BEAN)
+  @Lazy
+  @ConditionalOnMissingBean
+  static IdTokens tokens(ConfigurableApplicationContext context) {
+    return GeneratorBeans.tokens(ContextGenerators.of(context).registry(), "");
+  }
+
+  @Bean(CHECK_BEAN)
+  @DependsOnDatabaseInitialization
+  static StartupCheck check(ConfigurableApplicationContext context) {
+    return new StartupCheck(context);
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(MeterBinder.class)
+  static final class Meters {
+    @Bean("snowflakeid.meters")
+    GeneratorMeters meters(ConfigurableApplicationContext context) {
+      return new GeneratorMeters(ContextGenerators.of(context).registry());
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(HealthIndicator.class)
+  static final class Boot4Health {
+    @Bean(HEALTH_BEAN)
+    @ConditionalOnMissingBean(name = HEALTH_BEAN)
+    @ConditionalOnEnabledHealthIndicator(HEALTH_NAME)
+    HealthIndicator health(ConfigurableApplicationContext context) {
+      GeneratorHealth health = new GeneratorHealth(ContextGenerators.of(context).registry());
+      return () -> {
+        GeneratorHealth.Report report = health.report();
+        return Health.status(report.status()).withDetails(report.details()).build();
+      };
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(
+      org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator
+          .class)
+  static final class Boot3Health {
+    @Bean(HEALTH_BEAN)
+    @ConditionalOnMissingBean(name = HEALTH_BEAN)
+    @org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator(
+        HEALTH_NAME)
+    org.springframework.boot.actuate.health.HealthIndicator health(
+        ConfigurableApplicationContext context) {
+      GeneratorHealth health = new GeneratorHealth(ContextGenerators.of(context).registry());
+      return () -> {
+        GeneratorHealth.Report report = health.report();
+        return org.springframework.boot.actuate.health.Health.status(report.status())
+            .withDetails(report.details())
+            .build();
+      };
+    }
+  }
+}

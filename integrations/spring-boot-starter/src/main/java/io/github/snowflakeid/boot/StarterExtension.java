@@ -1,0 +1,128 @@
+package io.github.snowflakeid.boot;
+
+import static io.github.snowflakeid.boot.SnowflakeIdAutoConfiguration.CHECK_BEAN;
+import static io.github.snowflakeid.boot.SnowflakeIdAutoConfiguration.GENERATOR_BEAN;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.internal.generator.Generators;
+import io.github.snowflakeid.internal.stores.MemoryStore;
+import io.github.snowflakeid.spring.internal.ContextGenerators;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/**
+ * What must come before a context's first generator: its migrations, the application's own
+ * generators, and the choice of a store. A constructor declares no dependency, and any bean may
+ * call one while it is made, so these are fetched on demand.
+ */
+final class StarterExtension implements ContextGenerators.Extension {
+  private final ConfigurableListableBeanFactory beans;
+  private final ContextGenerators generators;
+  private final ApplicationDatabase database;
+  private final boolean isTestSlice;
+
+  /** The application's generator beans that are not yet installed, the primary one first. */
+  private final Deque<String> uninstalled = new ConcurrentLinkedDeque<>();
+
+  private final Map<String, String> beansByGenerator = new ConcurrentHashMap<>();
+
+  private volatile boolean migrated;
+
+  StarterExtension(ConfigurableApplicationContext context, ContextGenerators generators) {
+    this.generators = generators;
+    beans = context.getBeanFactory();
+    database = new ApplicationDatabase(beans);
+    isTestSlice = isTestSlice(context);
+    for (String bean : beans.getBeanNamesForType(IdGenerator.class, false, false)) {
+      if (isPrimary(bean)) {
+        uninstalled.addFirst(bean);
+      } else if (!bean.startsWith(GENERATOR_BEAN)) {
+        uninstalled.addLast(bean);
+      }
+    }
+  }
+
+  /** A slice has the starter although it turns auto-configuration off. */
+  static boolean isTestSlice(ConfigurableApplicationContext context) {
+    return !context
+        .getEnvironment()
+        .getProperty(EnableAutoConfiguration.ENABLED_OVERRIDE_PROPERTY, Boolean.class, true);
+  }
+
+  /** Whether the context has a say about IDs even if it has no setting. */
+  boolean addsAnything() {
+    return database.exists() || !uninstalled.isEmpty();
+  }
+
+  @Override
+  public void prepare() {
+    migrate();
+    for (String bean : uninstalled) {
+      if (!beans.isCurrentlyInCreation(bean)) {
+        IdGenerator generator = beans.getBean(bean, IdGenerator.class);
+        String name = Generators.builtName(generator);
+        if (uninstalled.remove(bean) && name != null) {
+          install(bean, name, generator);
+        }
+      }
+    }
+  }
+
+  @Override
+  public @Nullable Choice choose(boolean explicit) {
+    // A slice leaves the application's database out, which is no reason to fail or to use the disk.
+    return isTestSlice && !database.isSupportedKind()
+        ? new Choice(settings -> new MemoryStore(settings.namespace()), null)
+        : database.choose(explicit);
+  }
+
+  @Override
+  public void close() {
+    migrated = true;
+    database.close();
+  }
+
+  private void install(String bean, String name, IdGenerator generator) {
+    String rival = beansByGenerator.putIfAbsent(name, bean);
+    if (rival == null) {
+      generators.install(name, generator);
+    } else if (!isPrimary(rival)) {
+      throw new SnowflakeIdException(
+          ("The beans %s and %s would both be the generator \"%s\". Mark one @Primary, or give"
+                  + " the other's builder a name.")
+              .formatted(rival, bean, name));
+    }
+  }
+
+  private boolean isPrimary(String bean) {
+    return beans.containsBeanDefinition(bean) && beans.getBeanDefinition(bean).isPrimary();
+  }
+
+  /**
+   * Flyway refuses a schema that already holds our table, and a migration may be what creates that
+   * table. One that is running cannot be waited for, since it may be the caller.
+   */
+  private void migrate() {
+    if (migrated) {
+      return;
+    }
+    String[] found = beans.getBeanDefinition(CHECK_BEAN).getDependsOn();
+    List<String> migrations = found == null ? List.of() : List.of(found);
+    String[] dataSources = beans.getBeanNamesForType(DataSource.class, true, false);
+    if (Stream.concat(migrations.stream(), Stream.of(dataSources))
+        .noneMatch(beans::isCurrentlyInCreation)) {
+      migrations.forEach(beans::getBean);
+      migrated = true;
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package io.github.snowflakeid.boot;
+
+import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.internal.entity.IdField;
+import io.github.snowflakeid.internal.entity.IdSource;
+import io.github.snowflakeid.internal.generator.GeneratorRegistry;
+import io.github.snowflakeid.internal.orm.MappedClasses;
+import io.github.snowflakeid.internal.settings.Key;
+import io.github.snowflakeid.spring.internal.ContextGenerators;
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.Set;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.SmartLifecycle;
+
+/**
+ * Checks the entities and makes each generator's first reservation, after the last bean is made and
+ * before any server or listener starts. A lifecycle bean runs under lazy initialisation too.
+ */
+final class StartupCheck implements SmartLifecycle {
+  private final ConfigurableApplicationContext context;
+  private final ContextGenerators generators;
+  private volatile boolean done;
+
+  StartupCheck(ConfigurableApplicationContext context) {
+    this.context = context;
+    generators = ContextGenerators.of(context);
+  }
+
+  @Override
+  public int getPhase() {
+    return Integer.MIN_VALUE;
+  }
+
+  @Override
+  public void start() {
+    boolean verify = generators.registry().settings("").orDefault(Key.VERIFY).flag();
+    Set<Class<?>> mapped = MappedTypes.of(context);
+    // Weaving comes first: a forgotten flag should not wait for a store's timeout.
+    if (verify) {
+      requireWoven(mapped);
+    }
+    try {
+      if (!StarterExtension.isTestSlice(context)) {
+        reserve(mapped);
+      }
+    } catch (SnowflakeIdException e) {
+      if (verify) {
+        throw e;
+      }
+      System.getLogger("io.github.snowflakeid")
+          .log(Level.WARNING, "The application starts with no IDs in reserve. " + e.getMessage());
+    }
+    done = true;
+  }
+
+  /** The generators outlast the lifecycle, and a context that resumes is not checked again. */
+  @Override
+  public void stop() {}
+
+  @Override
+  public boolean isRunning() {
+    return done;
+  }
+
+  private static void requireWoven(Set<Class<?>> mapped) {
+    List<String> faults = MappedClasses.unwoven(mapped);
+    if (!faults.isEmpty()) {
+      throw new SnowflakeIdException(
+          String.join("\n", faults)
+              + "\nTo start anyway, and have IDs filled only at insert, set"
+              + " snowflakeid.verify=false.");
+    }
+  }
+
+  private void reserve(Set<Class<?>> mapped) {
+    GeneratorRegistry registry = generators.registry();
+    registry.verify("");
+    generators.settings().namesInProperties().forEach(registry::verify);
+    mapped.stream()
+        .flatMap(type -> IdField.allOf(type).stream())
+        .map(IdField::source)
+        .distinct()
+        .forEach(IdSource::verify);
+  }
+}
