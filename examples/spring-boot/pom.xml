@@ -4,19 +4,12 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>io.github.snowflakeid</groupId>
-    <artifactId>snowflakeid-parent</artifactId>
+    <artifactId>snowflakeid-examples</artifactId>
     <version>1.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>snowflakeid-example-spring-boot</artifactId>
   <description>An order service on Spring Boot and Spring Data JPA</description>
-
-  <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <maven.source.skip>true</maven.source.skip>
-  </properties>
 
   <!-- An imported BOM yields to the parent's, so the tests keep the project's JUnit. -->
   <dependencyManagement>
@@ -34,19 +27,7 @@
   <dependencies>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
-      <artifactId>snowflakeid-annotations</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.github.snowflakeid</groupId>
-      <artifactId>snowflakeid-hibernate</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.github.snowflakeid</groupId>
-      <artifactId>snowflakeid-jdbc</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
+      <artifactId>snowflakeid-spring-boot-starter</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -73,12 +54,7 @@
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-agent</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.github.snowflakeid</groupId>
-      <artifactId>snowflakeid-rigs</artifactId>
     </dependency>
   </dependencies>
 
@@ -93,14 +69,6 @@
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
-        <version>${spring-boot.version}</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>repackage</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

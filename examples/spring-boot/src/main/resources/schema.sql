@@ -1,6 +1,7 @@
 create table if not exists orders (
   id bigint primary key,
-  version bigint not null,
+  number varchar(32) not null unique,
+  tracking varchar(14) not null unique,
   customer varchar(255) not null
 );
 create table if not exists line (

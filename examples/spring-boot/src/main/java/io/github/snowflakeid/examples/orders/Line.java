@@ -19,11 +19,11 @@ class Line {
     this.product = product;
   }
 
-  long id() {
+  public long getId() {
     return id;
   }
 
-  String product() {
+  public String getProduct() {
     return product;
   }
 }

@@ -2,28 +2,30 @@ package io.github.snowflakeid.examples.orders;
 
 import io.github.snowflakeid.SnowflakeId;
 import jakarta.persistence.CascadeType;
+import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Entity;
 import jakarta.persistence.FetchType;
-import jakarta.persistence.Id;
 import jakarta.persistence.JoinColumn;
 import jakarta.persistence.OneToMany;
 import jakarta.persistence.OrderBy;
 import jakarta.persistence.Table;
-import jakarta.persistence.Version;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An order, which has its ID from the moment it is constructed. */
+/** An order, which has its ID and its numbers from the moment it is constructed. */
 @Entity
 @Table(name = "orders")
 class Order {
-  @Id @SnowflakeId private long id;
+  @EmbeddedId @SnowflakeId private @Nullable OrderId id;
 
-  /**
-   * Null tells Spring Data that the order is new although it has an ID, so save() is one INSERT.
-   */
-  @Version private @Nullable Long version;
+  /** Counts from 1 each day, across all replicas: ORD-20261226-000123. */
+  @SnowflakeId(value = "orders", format = "ORD-{date:yyyyMMdd}-{serial:6}")
+  private @Nullable String number;
+
+  /** Short enough to read out: T0DXJ4R9Q0A801. */
+  @SnowflakeId(format = "T{base32}")
+  private @Nullable String tracking;
 
   private String customer = "";
 
@@ -39,15 +41,23 @@ class Order {
     products.forEach(product -> lines.add(new Line(product)));
   }
 
-  long id() {
+  public @Nullable OrderId getId() {
     return id;
   }
 
-  String customer() {
+  public @Nullable String getNumber() {
+    return number;
+  }
+
+  public @Nullable String getTracking() {
+    return tracking;
+  }
+
+  public String getCustomer() {
     return customer;
   }
 
-  List<Line> lines() {
+  public List<Line> getLines() {
     return lines;
   }
 }

@@ -3,4 +3,4 @@ package io.github.snowflakeid.examples.orders;
 import org.springframework.data.jpa.repository.JpaRepository;
 
 /** The stored orders. */
-interface Orders extends JpaRepository<Order, Long> {}
+interface Orders extends JpaRepository<Order, OrderId> {}

@@ -1,5 +1,9 @@
 package io.github.snowflakeid.examples.orders;
 
+import static java.lang.Integer.parseInt;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.rigs.Child;
@@ -11,11 +15,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -33,68 +33,59 @@ final class OrderServiceIT {
   @TempDir Path folder;
 
   @Test
-  void underTheAgentItStoresAnOrderWithOneInsertATableAndShowsIdsAsStrings() throws Exception {
-    Files.writeString(
-        folder.resolve("application.properties"), "snowflakeid.node=42\nspring.jpa.show-sql=true");
-    try (Service service = start(Jvm.in(folder).agent())) {
+  void onItsEmbeddedDatabaseItStoresAnOrderAndShowsHealthAndMeters() {
+    try (Service service = start()) {
       JsonNode order = service.place().join();
-      assertThat(service.child.lines().stream().filter(line -> line.startsWith("Hibernate: ")))
-          .isNotEmpty()
-          .allMatch(line -> line.startsWith("Hibernate: insert"));
-      assertThat(order.findValues("id"))
-          .hasSize(3)
-          .doesNotHaveDuplicates()
-          .allMatch(id -> id.isString() && node(id) == 42);
+      assertThat(order.get("id").asString()).matches("ord_[\\w-]{24}");
+      assertThat(order.get("number").asString()).matches("ORD-\\d{8}-000001");
+      assertThat(order.get("tracking").asString()).matches("T[0-9A-Z]{13}");
+      assertThat(order.get("lines").findValues("id")).hasSize(2).allMatch(JsonNode::isString);
       assertThat(service.get("/orders/" + order.get("id").asString())).isEqualTo(order);
-      assertThat(service.gauge("node")).isEqualTo(42);
-      assertThat(service.gauge("reservations")).isPositive();
-      assertThat(service.gauge("store.failing")).isZero();
+      assertThat(service.get("/actuator/health/snowflakeid").get("status").asString())
+          .isEqualTo("UP");
+      assertThat(service.meter("reservations")).isPositive();
     }
   }
 
   @Test
   void withoutTheAgentItRefusesToStart() {
-    Child child = Jvm.in(folder).run(command(0));
+    Child child = jvm().run(command(0));
     assertThat(child.exitCode()).isNotZero();
-    assertThat(child.out()).contains("SnowflakeIdException", "-javaagent");
+    assertThat(child.out())
+        .contains("orders.Order.id", "-javaagent")
+        .doesNotContain("Tomcat started");
   }
 
   @Test
-  void aMisspeltSettingInApplicationPropertiesStopsTheStart() throws Exception {
-    Files.writeString(folder.resolve("application.properties"), "snowflakeid.nod=42");
-    Child child = Jvm.in(folder).agent().run(command(0));
-    assertThat(child.exitCode()).isNotZero();
-    assertThat(child.out()).contains("snowflakeid.nod", "is not a setting");
-  }
-
-  /** The second replica has no agent, so its IDs are filled at insert. */
-  @Test
-  void twoReplicasSharePostgresAsTheirStore() throws Exception {
+  void twoReplicasOnPostgresRepeatNoIdAndCountOrdersTogether() {
     try (Server postgres = Servers.postgres()) {
-      String profile = "--spring.profiles.active=postgres";
       String url = "--spring.datasource.url=" + postgres.url();
-      try (Service first = start(Jvm.in(folder).agent(), profile, url);
-          Service second = start(Jvm.in(folder), profile, url, "--orders.verify=false");
-          Connection connection = DriverManager.getConnection(postgres.url())) {
+      try (Service first = start(url);
+          Service second = start(url)) {
         List<CompletableFuture<JsonNode>> placed = new ArrayList<>();
         for (int i = 0; i < 50; i++) {
           placed.addAll(List.of(first.place(), second.place()));
         }
-        assertThat(placed.stream().flatMap(order -> order.join().findValues("id").stream()))
+        List<JsonNode> orders = placed.stream().map(CompletableFuture::join).toList();
+        assertThat(orders.stream().flatMap(order -> order.findValues("id").stream()))
             .hasSize(300)
             .doesNotHaveDuplicates();
-        JsonNode order = placed.get(0).join();
-        assertThat(second.get("/orders/" + order.get("id").asString())).isEqualTo(order);
-        ResultSet tables =
-            connection.getMetaData().getTables(null, null, "snowflakeid%", new String[] {"TABLE"});
-        assertThat(tables.next()).as("the store's table").isTrue();
-        assertThat(folder.resolve("state")).as("the default store").doesNotExist();
+        assertThat(first.meter("node")).isNotEqualTo(second.meter("node"));
+        // Grouped, since the test may run at midnight.
+        orders.stream()
+            .map(order -> order.get("number").asString().split("-", -1))
+            .collect(groupingBy(parts -> parts[1], mapping(parts -> parseInt(parts[2]), toList())))
+            .values()
+            .forEach(day -> assertThat(day).doesNotHaveDuplicates().allMatch(n -> n <= day.size()));
+        assertThat(second.get("/orders/" + orders.get(0).get("id").asString()))
+            .isEqualTo(orders.get(0));
+        assertThat(folder.resolve("state")).as("the default folder").doesNotExist();
       }
     }
   }
 
-  private static long node(JsonNode id) {
-    return Long.parseLong(id.asString()) >> 12 & 1023;
+  private Jvm jvm() {
+    return Jvm.in(folder).variable("SNOWFLAKEID_SECRET", "Vq3kP9xLw2Zr7TbN5mYc8HdJ4sFg6AeU");
   }
 
   private static String[] command(int port, String... more) {
@@ -102,14 +93,18 @@ final class OrderServiceIT {
         Machine.projectFile("examples/spring-boot/target/snowflakeid-example-spring-boot.jar");
     return Stream.concat(
             Stream.of(
-                "-jar", jar.toString(), "--server.address=127.0.0.1", "--server.port=" + port),
+                "-jar",
+                jar.toString(),
+                "--server.address=127.0.0.1",
+                "--server.port=" + port,
+                "--management.endpoint.health.show-components=always"),
             Stream.of(more))
         .toArray(String[]::new);
   }
 
-  private static Service start(Jvm jvm, String... arguments) {
+  private Service start(String... arguments) {
     int port = Machine.freePort();
-    Child child = jvm.start(command(port, arguments));
+    Child child = jvm().agent().start(command(port, arguments));
     return new Service(child.until(c -> c.out().contains("Started OrderService")), port);
   }
 
@@ -126,7 +121,7 @@ final class OrderServiceIT {
       return send(request(path)).join();
     }
 
-    double gauge(String name) {
+    double meter(String name) {
       return get("/actuator/metrics/snowflakeid." + name).at("/measurements/0/value").asDouble();
     }
 
