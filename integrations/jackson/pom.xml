@@ -11,4 +11,33 @@
 
   <artifactId>snowflakeid-jackson</artifactId>
   <description>IDs in JSON, for Jackson 2 and 3</description>
+
+  <properties>
+    <module.name>io.github.snowflakeid.jackson</module.name>
+    <argLine>${test.jvm} ${test.agent} ${test.counting}</argLine>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson2.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson3.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-agent</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>
