@@ -10,24 +10,29 @@ public final class Frame {
   /** Whether the text fits one byte a character, so that the ID can be written into it. */
   private final boolean latin1;
 
+  private final boolean empty;
   private final byte[] head;
   private final byte[] tail;
 
   Frame(String before, String after) {
     this.before = before;
     this.after = after;
+    empty = before.isEmpty() && after.isEmpty();
     latin1 = ISO_8859_1.newEncoder().canEncode(before + after);
     head = latin1 ? before.getBytes(ISO_8859_1) : new byte[0];
     tail = latin1 ? after.getBytes(ISO_8859_1) : new byte[0];
   }
 
+  /** Whether an ID stands alone in this frame. */
+  boolean isEmpty() {
+    return empty;
+  }
+
   /** Returns a buffer with room for an ID at {@link #start}. */
   byte[] open(int width) {
     byte[] text = new byte[head.length + width + tail.length];
-    if (text.length > width) {
-      System.arraycopy(head, 0, text, 0, head.length);
-      System.arraycopy(tail, 0, text, head.length + width, tail.length);
-    }
+    System.arraycopy(head, 0, text, 0, head.length);
+    System.arraycopy(tail, 0, text, head.length + width, tail.length);
     return text;
   }
 

@@ -86,6 +86,16 @@ public final class IdPattern {
   }
 
   public String format(Frame frame, long id) {
+    if (placeholder == Placeholder.BASE32 && frame.isEmpty()) {
+      // With a constant length and start, the JIT compiler needs no bounds checks.
+      byte[] digits = new byte[13];
+      Digits.writeBase32(id, digits, 0);
+      return frame.close(digits);
+    }
+    return formatInFrame(frame, id);
+  }
+
+  private String formatInFrame(Frame frame, long id) {
     byte[] buffer;
     if (placeholder == Placeholder.BASE32) {
       buffer = frame.open(13);
