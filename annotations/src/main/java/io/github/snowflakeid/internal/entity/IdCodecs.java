@@ -108,7 +108,8 @@ public final class IdCodecs {
     return type.getName().endsWith("Id") || type.getName().endsWith("ID");
   }
 
-  private boolean holdsNumber(Class<?> type) {
+  /** Whether a type holds a 64-bit ID, and so can be public. */
+  public boolean holdsNumber(Class<?> type) {
     IdType idType = typeOf(type);
     return idType != null && idType.valueType() == Long.class;
   }

@@ -1,0 +1,74 @@
+package io.github.snowflakeid.boot.web;
+
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import io.github.snowflakeid.PublicId;
+import io.github.snowflakeid.internal.entity.IdCodec;
+import io.github.snowflakeid.internal.entity.IdCodecs;
+import io.github.snowflakeid.jackson.internal.JsonIds;
+import io.swagger.v3.core.converter.AnnotatedType;
+import io.swagger.v3.core.converter.ModelConverter;
+import io.swagger.v3.core.converter.ModelConverterContext;
+import io.swagger.v3.oas.models.media.Schema;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Type;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.utils.SpringDocUtils;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.convert.TypeDescriptor;
+
+/** Has springdoc describe IDs as the strings that they are in JSON and URLs. */
+final class IdSchemas implements ModelConverter {
+  static {
+    // Or a @ParameterObject's typed ID would be listed by its parts. springdoc's list is static.
+    SpringDocUtils.getConfig().addSimpleTypePredicateForParameterObject(IdCodecs::isIdType);
+  }
+
+  private final IdCodecs codecs;
+
+  IdSchemas(IdCodecs codecs) {
+    this.codecs = codecs;
+  }
+
+  /**
+   * The other converters describe a stand-in, and so still apply {@code @Schema} and the like. They
+   * come back with a container's annotations for its elements.
+   */
+  @Override
+  public @Nullable Schema<?> resolve(
+      AnnotatedType place, ModelConverterContext context, Iterator<ModelConverter> chain) {
+    Type declared = place.getType();
+    Annotation[] annotations = place.getCtxAnnotations();
+    try {
+      if (declared != null) {
+        disguise(place);
+      }
+      return chain.hasNext() ? chain.next().resolve(place, context, chain) : null;
+    } finally {
+      place.type(declared).ctxAnnotations(annotations);
+    }
+  }
+
+  private void disguise(AnnotatedType place) {
+    JavaType type = TypeFactory.defaultInstance().constructType(place.getType());
+    Class<?> raw = type.getRawClass();
+    TypeDescriptor annotated =
+        new TypeDescriptor(ResolvableType.forClass(raw), null, place.getCtxAnnotations());
+    PublicId own = annotated.getAnnotation(PublicId.class);
+    IdCodec codec = codecs.find(raw, own, IdConverter.isKnownAsId(annotated));
+    if (codec != null && (codec.tokens() != null || !JsonIds.hasOwnForm(raw))) {
+      place.setType(codec.type().valueType() == UUID.class ? UUID.class : String.class);
+    } else if (own != null
+        && type.isMapLikeType()
+        && codecs.holdsNumber(type.getKeyType().getRawClass())) {
+      // The annotation means the keys, so the values must not inherit it.
+      place.setCtxAnnotations(
+          Arrays.stream(annotated.getAnnotations())
+              .filter(annotation -> !(annotation instanceof PublicId))
+              .toArray(Annotation[]::new));
+    }
+  }
+}

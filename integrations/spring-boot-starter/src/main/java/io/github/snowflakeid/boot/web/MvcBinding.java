@@ -1,0 +1,60 @@
+package io.github.snowflakeid.boot.web;
+
+import io.github.snowflakeid.internal.entity.IdCodecs;
+import io.github.snowflakeid.internal.entity.Suspension;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.MethodParameter;
+import org.springframework.web.bind.support.WebDataBinderFactory;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.method.annotation.ModelAttributeMethodProcessor;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.method.support.ModelAndViewContainer;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
+
+/** Has Spring MVC convert IDs, and draw none for an object that it binds from a query or form. */
+final class MvcBinding implements BeanPostProcessor {
+  private final IdCodecs codecs;
+
+  MvcBinding(IdCodecs codecs) {
+    this.codecs = codecs;
+  }
+
+  @Override
+  public Object postProcessAfterInitialization(Object bean, String name) {
+    if (bean instanceof RequestMappingHandlerAdapter adapter) {
+      IdConversionService.install(adapter.getWebBindingInitializer(), codecs);
+      List<HandlerMethodArgumentResolver> resolvers =
+          Objects.requireNonNull(adapter.getArgumentResolvers());
+      adapter.setArgumentResolvers(resolvers.stream().map(MvcBinding::faithful).toList());
+    }
+    return bean;
+  }
+
+  private static HandlerMethodArgumentResolver faithful(HandlerMethodArgumentResolver resolver) {
+    return resolver instanceof ModelAttributeMethodProcessor ? new Faithful(resolver) : resolver;
+  }
+
+  private record Faithful(HandlerMethodArgumentResolver binder)
+      implements HandlerMethodArgumentResolver {
+    @Override
+    public boolean supportsParameter(MethodParameter parameter) {
+      return binder.supportsParameter(parameter);
+    }
+
+    @Override
+    public @Nullable Object resolveArgument(
+        MethodParameter parameter,
+        @Nullable ModelAndViewContainer model,
+        NativeWebRequest request,
+        @Nullable WebDataBinderFactory binders)
+        throws Exception {
+      request.getParameterNames().forEachRemaining(name -> RawIdGuard.check(parameter, name));
+      request.getHeaderNames().forEachRemaining(name -> RawIdGuard.check(parameter, name));
+      return Suspension.<@Nullable Object, Exception>call(
+          () -> binder.resolveArgument(parameter, model, request, binders));
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.github.snowflakeid.boot.web;
+
+import io.github.snowflakeid.internal.entity.IdCodecs;
+import io.github.snowflakeid.internal.entity.Suspension;
+import java.util.List;
+import java.util.Objects;
+import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.MethodParameter;
+import org.springframework.web.bind.support.WebExchangeDataBinder;
+import org.springframework.web.reactive.BindingContext;
+import org.springframework.web.reactive.result.method.HandlerMethodArgumentResolver;
+import org.springframework.web.reactive.result.method.annotation.ModelAttributeMethodArgumentResolver;
+import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerAdapter;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+/** Has WebFlux convert IDs, and draw none for an object that it binds from a query or form. */
+final class WebFluxBinding implements BeanPostProcessor {
+  /** WebFlux has no public way to put a resolver before its own for {@code @ModelAttribute}. */
+  private static final List<String> RESOLVER_LISTS =
+      List.of("methodResolver.requestMappingResolvers", "methodResolver.modelAttributeResolvers");
+
+  private final IdCodecs codecs;
+
+  WebFluxBinding(IdCodecs codecs) {
+    this.codecs = codecs;
+  }
+
+  @Override
+  public Object postProcessAfterInitialization(Object bean, String name) {
+    if (bean instanceof RequestMappingHandlerAdapter adapter) {
+      IdConversionService.install(adapter.getWebBindingInitializer(), codecs);
+      DirectFieldAccessor fields = new DirectFieldAccessor(adapter);
+      for (String list : RESOLVER_LISTS) {
+        List<?> resolvers = (List<?>) Objects.requireNonNull(fields.getPropertyValue(list));
+        fields.setPropertyValue(list, resolvers.stream().map(WebFluxBinding::faithful).toList());
+      }
+    }
+    return bean;
+  }
+
+  private static Object faithful(Object resolver) {
+    return resolver instanceof ModelAttributeMethodArgumentResolver binder
+        ? new Faithful(binder)
+        : resolver;
+  }
+
+  private record Faithful(HandlerMethodArgumentResolver binder)
+      implements HandlerMethodArgumentResolver {
+    @Override
+    public boolean supportsParameter(MethodParameter parameter) {
+      return binder.supportsParameter(parameter);
+    }
+
+    /**
+     * Once the exchange has cached its form, binding ends within the call that subscribes to it.
+     * The future holds the result back until that call is over, so the controller draws as usual.
+     */
+    @Override
+    public Mono<Object> resolveArgument(
+        MethodParameter parameter, BindingContext context, ServerWebExchange exchange) {
+      return WebExchangeDataBinder.extractValuesToBind(exchange)
+          .flatMap(
+              values -> {
+                values.keySet().forEach(name -> RawIdGuard.check(parameter, name));
+                exchange
+                    .getRequest()
+                    .getHeaders()
+                    .forEach((name, value) -> RawIdGuard.check(parameter, name));
+                return suspended(binder.resolveArgument(parameter, context, exchange));
+              });
+    }
+
+    private static Mono<Object> suspended(Mono<Object> binding) {
+      return Mono.deferContextual(
+          view -> Mono.fromFuture(Suspension.during(() -> binding.contextWrite(view).toFuture())));
+    }
+  }
+}
