@@ -1,6 +1,7 @@
 package io.github.snowflakeid.boot;
 
 import io.github.snowflakeid.SnowflakeIdException;
+import io.github.snowflakeid.boot.web.PublicIdCheck;
 import io.github.snowflakeid.internal.entity.IdField;
 import io.github.snowflakeid.internal.entity.IdSource;
 import io.github.snowflakeid.internal.generator.GeneratorRegistry;
@@ -40,16 +41,9 @@ final class StartupCheck implements SmartLifecycle {
     if (verify) {
       requireWoven(mapped);
     }
-    try {
-      if (!StarterExtension.isTestSlice(context)) {
-        reserve(mapped);
-      }
-    } catch (SnowflakeIdException e) {
-      if (verify) {
-        throw e;
-      }
-      System.getLogger("io.github.snowflakeid")
-          .log(Level.WARNING, "The application starts with no IDs in reserve. " + e.getMessage());
+    // A slice runs a part of the application, which may need neither a secret nor a store.
+    if (!StarterExtension.isTestSlice(context)) {
+      getReady(mapped, verify);
     }
     done = true;
   }
@@ -70,6 +64,22 @@ final class StartupCheck implements SmartLifecycle {
           String.join("\n", faults)
               + "\nTo start anyway, and have IDs filled only at insert, set"
               + " snowflakeid.verify=false.");
+    }
+  }
+
+  private void getReady(Set<Class<?>> mapped, boolean verify) {
+    try {
+      context.getBeanProvider(PublicIdCheck.class).ifAvailable(check -> check.check(mapped));
+      reserve(mapped);
+    } catch (SnowflakeIdException e) {
+      if (verify) {
+        throw e;
+      }
+      System.getLogger("io.github.snowflakeid")
+          .log(
+              Level.WARNING,
+              e.getMessage()
+                  + " The application starts anyway, since snowflakeid.verify is false.");
     }
   }
 

@@ -1,5 +1,6 @@
 package io.github.snowflakeid.boot;
 
+import io.github.snowflakeid.boot.web.WebAutoConfiguration;
 import java.util.List;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
@@ -40,6 +41,6 @@ final class TestSlices implements ContextCustomizerFactory {
   @ConditionalOnProperty(
       name = EnableAutoConfiguration.ENABLED_OVERRIDE_PROPERTY,
       havingValue = "false")
-  @ImportAutoConfiguration(SnowflakeIdAutoConfiguration.class)
+  @ImportAutoConfiguration({SnowflakeIdAutoConfiguration.class, WebAutoConfiguration.class})
   static final class Imports {}
 }

@@ -51,7 +51,7 @@ final class DeployedIT {
   private static Child run(Jvm jvm, String jars) {
     Path[] classPath =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .map(Path::of)
+            .map(entry -> Path.of(entry).toAbsolutePath())
             .filter(entry -> entry.getFileName().toString().matches(jars))
             .toArray(Path[]::new);
     return jvm.classPath(classPath).run(Main.class.getName(), "--snowflakeid.strategy=segment");

@@ -67,7 +67,7 @@ final class OtherDatabasesIT {
     assertThatThrownBy(apps.with(JDBC).properties(url)::run)
         .rootCause()
         .hasMessageContainingAll("HSQL", "snowflakeid.store");
-    apps.with(JDBC).properties(url, "snowflakeid.store=memory").run();
+    apps.with(JDBC).properties(url, "snowflakeid.store=memory", "snowflakeid.node=1").run();
     assertThat(SnowflakeIds.next()).isPositive();
   }
 

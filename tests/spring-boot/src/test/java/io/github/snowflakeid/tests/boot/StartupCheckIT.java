@@ -6,6 +6,7 @@ import static io.github.snowflakeid.tests.boot.Apps.NOTHING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.snowflakeid.PublicId;
 import io.github.snowflakeid.SnowflakeId;
 import io.github.snowflakeid.SnowflakeIds;
 import io.github.snowflakeid.rigs.Machine;
@@ -33,6 +34,12 @@ final class StartupCheckIT {
 
   static final class Receipt {
     @SnowflakeId(value = "receipts", deferred = true)
+    Long id;
+  }
+
+  static final class Voucher {
+    @PublicId("vch")
+    @SnowflakeId(deferred = true)
     Long id;
   }
 
@@ -71,6 +78,13 @@ final class StartupCheckIT {
     }
   }
 
+  static final class Public {
+    @Bean
+    static MongoMappingContext mapping() {
+      return mappingOf(Voucher.class);
+    }
+  }
+
   @RegisterExtension final Apps apps = new Apps();
 
   @ParameterizedTest
@@ -93,6 +107,13 @@ final class StartupCheckIT {
   void aDeferredFieldNeedsNoWeavingAndItsGeneratorIsReady() {
     apps.with(JDBC, Deferred.class).properties("snowflakeid.strategy=segment").run();
     assertThat(SnowflakeIds.generator("receipts").statistics().reserve()).isPositive();
+  }
+
+  @Test
+  void aPublicIdWithoutASecretStopsTheStart() {
+    assertThatThrownBy(apps.with(NOTHING, Public.class)::run)
+        .rootCause()
+        .hasMessageContaining("snowflakeid.secret");
   }
 
   @Test
