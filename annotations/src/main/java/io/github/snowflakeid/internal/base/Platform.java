@@ -41,6 +41,25 @@ public class Platform {
     return System.getenv(name);
   }
 
+  /**
+   * Whether this thread is Reactor's or Netty's, and serves many requests that a wait would stall.
+   */
+  public boolean isEventLoop() {
+    for (Class<?> type = Thread.currentThread().getClass();
+        type != Thread.class;
+        type = type.getSuperclass()) {
+      if (type.getName().equals("io.netty.util.concurrent.FastThreadLocalThread")) {
+        return true;
+      }
+      for (Class<?> marker : type.getInterfaces()) {
+        if (marker.getName().equals("reactor.core.scheduler.NonBlocking")) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   public boolean exists(String path) {
     return new File(path).exists();
   }

@@ -170,6 +170,7 @@ public final class GeneratorRegistry {
     Generator generator = serving.get(Settings.generatorName(name));
     if (generator != null) {
       generator.close();
+      Generators.changed();
     }
   }
 
@@ -299,17 +300,21 @@ public final class GeneratorRegistry {
     return true;
   }
 
-  private void serve(String name, Generator generator) {
-    serving.put(name, generator);
+  private void serve(String name, @Nullable Generator generator) {
+    Generator before = generator == null ? serving.remove(name) : serving.put(name, generator);
     byDefault = serving.get(DEFAULT);
+    if (before != null) {
+      Generators.changed();
+    }
   }
 
   private void drop(String name, Generator generator) {
     if (installed(name) != generator) {
       synchronized (this) {
         reloads++;
-        serving.remove(name, generator);
-        byDefault = serving.get(DEFAULT);
+        if (serving.get(name) == generator) {
+          serve(name, null);
+        }
       }
       if (generator.config.name.equals(name) && !isInstalled(generator)) {
         generator.close();

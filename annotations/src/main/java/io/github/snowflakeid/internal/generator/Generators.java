@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,8 @@ public final class Generators {
   /** Oldest first. Its monitor guards {@link #current}. */
   private static final List<GeneratorRegistry> ACTIVE = new ArrayList<>(List.of(PROCESS));
 
-  private static final Map<String, IdGenerator> HANDLES = new ConcurrentHashMap<>();
+  private static final Map<String, NamedGenerator> HANDLES = new ConcurrentHashMap<>();
+  private static final AtomicInteger CHANGES = new AtomicInteger();
 
   private static final ThreadLocal<@Nullable BiConsumer<String, IdGenerator>> INSTALLER =
       new ThreadLocal<>();
@@ -40,6 +42,7 @@ public final class Generators {
       ACTIVE.add(registry);
       current = registry;
     }
+    changed();
   }
 
   public static void deactivate(GeneratorRegistry registry) {
@@ -47,6 +50,7 @@ public final class Generators {
       ACTIVE.remove(registry);
       current = ACTIVE.isEmpty() ? PROCESS : ACTIVE.get(ACTIVE.size() - 1);
     }
+    changed();
   }
 
   /** Has this thread's calls of {@code SnowflakeIds.install} go to an installer; null ends that. */
@@ -96,13 +100,24 @@ public final class Generators {
   }
 
   /** Returns an installed generator itself, else one that follows the current registry. */
-  public static IdGenerator generator(String rawName) {
-    String name = Settings.generatorName(rawName);
-    GeneratorRegistry registry = current;
-    Generator generator = registry.open(name);
-    return registry.isInstalled(generator)
-        ? generator
-        : HANDLES.computeIfAbsent(generator.config.name, own -> new NamedGenerator(own, null));
+  public static IdGenerator generator(String name) {
+    NamedGenerator known = HANDLES.get(name);
+    return (known != null ? known : handle(name)).exposed();
+  }
+
+  static NamedGenerator handle(String name) {
+    NamedGenerator made = new NamedGenerator(Settings.generatorName(name), null);
+    NamedGenerator rival = HANDLES.putIfAbsent(name, made);
+    return rival != null ? rival : made;
+  }
+
+  /** Rises after any name has got another generator, in any registry. */
+  static int changes() {
+    return CHANGES.get();
+  }
+
+  static void changed() {
+    CHANGES.incrementAndGet();
   }
 
   public static void closeConfigured() {

@@ -11,8 +11,13 @@ final class NamedGenerator implements IdGenerator {
   /** Null to follow {@link Generators#current}, as constructors do. */
   private final @Nullable GeneratorRegistry registry;
 
+  // What served the name, and what Generators.generator answered, as of Generators.changes().
+  private volatile int changes = -1;
+  private @Nullable Generator target;
+  private IdGenerator exposed = this;
+
   NamedGenerator(String name, @Nullable GeneratorRegistry registry) {
-    this.name = name.equals("default") ? "" : name;
+    this.name = name;
     this.registry = registry;
   }
 
@@ -20,9 +25,25 @@ final class NamedGenerator implements IdGenerator {
     return registry != null ? registry : Generators.current();
   }
 
+  /** Returns an installed generator itself, else the handle of the name whose generator serves. */
+  IdGenerator exposed() {
+    if (changes != Generators.changes()) {
+      lookUp();
+    }
+    return exposed;
+  }
+
   @Override
   public long next() {
-    return GeneratorScope.isActive() ? GeneratorScope.next() : registry().next(name);
+    if (GeneratorScope.isActive()) {
+      return GeneratorScope.next();
+    }
+    Generator known = changes == Generators.changes() ? target : null;
+    try {
+      return (known != null ? known : lookUp()).next();
+    } catch (ClosedException e) {
+      return registry().next(name);
+    }
   }
 
   @Override
@@ -43,5 +64,20 @@ final class NamedGenerator implements IdGenerator {
   @Override
   public void close() {
     registry().close(name);
+  }
+
+  private Generator lookUp() {
+    int seen = Generators.changes();
+    GeneratorRegistry source = registry();
+    Generator found = source.open(name);
+    IdGenerator own = source.isInstalled(found) ? found : Generators.handle(found.config.name);
+    synchronized (this) {
+      if (seen - changes > 0) {
+        target = found;
+        exposed = own;
+        changes = seen;
+      }
+    }
+    return found;
   }
 }

@@ -6,6 +6,7 @@ import io.github.snowflakeid.internal.generator.SlotRange.Limits;
 import io.github.snowflakeid.internal.generator.SpanReserver.Span;
 import io.github.snowflakeid.internal.layout.NodeGroup;
 import io.github.snowflakeid.internal.stores.Step;
+import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,8 @@ final class SnowflakeGenerator extends Generator {
   private final NodeDemand demand;
   private final DriftMonitor drift;
   private volatile SlotRange range;
+
+  private volatile boolean servesEventLoop;
 
   /** The end of a predecessor's span, which the first renewal tries to take over, or 0. */
   private final long inheritedEndTick;
@@ -111,7 +114,10 @@ final class SnowflakeGenerator extends Generator {
       long millis = platform.millis();
       long now = current.nodes.slotAt(millis);
       boolean inTail = now > limits.followTo() && slot < now;
-      if (inTail && waits++ < Renewer.MAX_WAITS) {
+      if (inTail && platform.isEventLoop()) {
+        renewer.start();
+        inTail = renewer.health.failing;
+      } else if (inTail && waits++ < Renewer.MAX_WAITS) {
         began = renewer.waitingSince(began);
         if (renewer.awaitBriefly(began)) {
           continue;
@@ -137,6 +143,10 @@ final class SnowflakeGenerator extends Generator {
     if (newMillisecond) {
       current.millis = millis;
       current.firstSlot = slot;
+      if (!servesEventLoop && platform.isEventLoop()) {
+        servesEventLoop = true;
+        keepFresh(new WeakReference<>(this));
+      }
       drift.observe(current.nodes, current.nodes.millisOf(slot) - millis, inTail);
     }
     boolean hot = slot - current.firstSlot >= HOT;
@@ -170,6 +180,23 @@ final class SnowflakeGenerator extends Generator {
     }
   }
 
+  /**
+   * An event loop must not wait for a renewal after a pause, so its timestamps are true only if
+   * renewals go on without callers. They end when the generator is closed or dropped.
+   */
+  private static void keepFresh(WeakReference<SnowflakeGenerator> reference) {
+    SnowflakeGenerator self = reference.get();
+    if (self != null && !self.isClosed()) {
+      SlotRange current = self.range;
+      long untilDue = current.nodes.millisOf(current.limits.renewAt()) - self.platform.millis();
+      if (untilDue < 0 && !self.renewer.health.failing) {
+        self.renewer.start();
+      }
+      long millis = Math.max(Math.min(untilDue, self.config.horizonMillis / 4), 0) + 20;
+      self.platform.later(millis * 1_000_000, () -> keepFresh(reference));
+    }
+  }
+
   /** Starts a tick at a random sequence, so that slow traffic does not end in the same low bits. */
   private long scatter(long tickStart, NodeGroup nodes) {
     return tickStart + platform.random(nodes.slotsPerTick());
@@ -198,7 +225,8 @@ final class SnowflakeGenerator extends Generator {
     Limits limits = old.limits;
     long position = old.position();
     if (position + old.run <= limits.renewAt()
-        && old.nodes.slotAt(platform.millis()) <= limits.followTo()
+        && old.nodes.slotAt(platform.millis())
+            <= (servesEventLoop ? limits.renewAt() : limits.followTo())
         && !old.isSealed()
         && !demand.isOutrun()) {
       return Step.End.NOTHING_RESERVED;

@@ -127,7 +127,7 @@ final class SpanReserver {
       }
       Span span = new Span(group, fromTick, endTick(freeTick));
       List<Swap> swaps = new ArrayList<>();
-      long reachMillis = config.horizonMillis + config.maxLeadMillis;
+      long reachMillis = config.horizonMillis + config.maxLeadMillis + 2 * layout.tickMillis;
       for (long node = group.first(); node < group.first() + group.size(); node++) {
         swaps.add(
             new Swap(

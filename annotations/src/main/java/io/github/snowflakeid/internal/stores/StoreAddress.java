@@ -127,6 +127,6 @@ public final class StoreAddress {
 
   @Override
   public int hashCode() {
-    return settings.hashCode();
+    return Objects.hash(settings, settings.timeout(), provider);
   }
 }

@@ -3,6 +3,7 @@ package io.github.snowflakeid.internal.generator;
 import io.github.snowflakeid.internal.base.Platform;
 import io.github.snowflakeid.internal.settings.Settings;
 import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.store.StoreProvider;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -27,6 +28,8 @@ final class FakePlatform extends Platform {
   /** Delayed tasks by when they are due. They run with the other background work. */
   final TreeMap<Long, List<Runnable>> timers = new TreeMap<>();
 
+  boolean eventLoop;
+
   /** While set, background work does not end, as when the store hangs. */
   boolean hung;
 
@@ -35,6 +38,11 @@ final class FakePlatform extends Platform {
 
   /** Runs when a thread is about to start. */
   Runnable beforeThread = () -> {};
+
+  /** Runs when a caller is about to wait, as another thread might. */
+  Runnable beforeWait = () -> {};
+
+  Runnable beforeRandom = () -> {};
 
   /** The nanoseconds that callers have spent waiting. */
   long waited;
@@ -49,13 +57,16 @@ final class FakePlatform extends Platform {
 
   /** A generator with settings such as {@code node=1}, on a given store or else the settings'. */
   Generator generator(Store store, String... settings) {
+    return generator("", store == null ? null : ignored -> store, settings);
+  }
+
+  /** Generators with one provider share the store's queue, as those of one process do. */
+  Generator generator(String name, StoreProvider provider, String... settings) {
     Map<String, String> values = new HashMap<>();
     for (String setting : settings) {
       values.put(setting.split("=", 2)[0], setting.split("=", 2)[1]);
     }
-    return Generator.create(
-        new GeneratorConfig(Settings.of("", values), store == null ? null : ignored -> store),
-        this);
+    return Generator.create(new GeneratorConfig(Settings.of(name, values), provider), this);
   }
 
   /** Ends all background work, as the end of the process does. */
@@ -116,12 +127,18 @@ final class FakePlatform extends Platform {
 
   @Override
   public long random(long bound) {
+    beforeRandom.run();
     return random.nextLong(bound);
   }
 
   @Override
   public String variable(String name) {
     return variables.get(name);
+  }
+
+  @Override
+  public boolean isEventLoop() {
+    return eventLoop;
   }
 
   @Override
@@ -147,6 +164,7 @@ final class FakePlatform extends Platform {
 
   @Override
   public boolean await(CountDownLatch latch, long patience) {
+    beforeWait.run();
     if (latency <= patience || latency == 0) {
       runTasks();
       nanos += latency;

@@ -10,7 +10,7 @@ import java.util.UUID;
 import java.util.function.Supplier;
 
 /** A client of a memory store, with faults on the way there and back. */
-final class FaultyStore implements Store {
+class FaultyStore implements Store {
   static final Runnable NOTHING = () -> {};
   static final Runnable DOWN =
       () -> {
@@ -18,7 +18,7 @@ final class FaultyStore implements Store {
       };
 
   Store data;
-  Runnable beforeCall = NOTHING;
+  volatile Runnable beforeCall = NOTHING;
   Runnable afterWrite = NOTHING;
   final List<Long> amounts = new ArrayList<>();
   int calls;
@@ -75,13 +75,13 @@ final class FaultyStore implements Store {
     closes++;
   }
 
-  private <T> T call(Supplier<T> work) {
+  final <T> T call(Supplier<T> work) {
     calls++;
     beforeCall.run();
     return work.get();
   }
 
-  private <T> T write(Supplier<T> work) {
+  final <T> T write(Supplier<T> work) {
     T result = call(work);
     afterWrite.run();
     return result;

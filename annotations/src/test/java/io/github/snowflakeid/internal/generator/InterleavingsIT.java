@@ -7,6 +7,7 @@ import io.github.snowflakeid.internal.base.Platform;
 import io.github.snowflakeid.internal.base.Text;
 import io.github.snowflakeid.internal.base.Ticker;
 import io.github.snowflakeid.internal.layout.BitLayout;
+import io.github.snowflakeid.internal.layout.NodeGroup;
 import io.github.snowflakeid.internal.layout.NodeRange;
 import io.github.snowflakeid.internal.settings.Settings;
 import io.github.snowflakeid.internal.stores.MemoryStore;
@@ -78,13 +79,63 @@ class InterleavingsIT {
     explore(EndOfBlock.class, "next next next next", "close next", "renew");
   }
 
+  @Test
+  void orderHoldsWhileTheGeneratorWidens() {
+    explore(Outrun.class, "next next", "nextThree", "renew next");
+  }
+
+  @Test
+  void orderHoldsWhileTheGeneratorNarrows() {
+    explore(Calm.class, "next next", "nextThree", "renew next");
+  }
+
+  @Test
+  void searchCatchesANodeThatIsUsedWithoutItsMark() {
+    assertCaught("was not reserved", OutrunOnALyingStore.class, "renew nextThree", "next");
+  }
+
+  @Test
+  void arraysAndSingleNumbersStayDenseFromBlockToBlock() {
+    explore(EndOfBlock.class, "nextThree", "next next", "renew");
+  }
+
+  @Test
+  void callersWhoShareRoundTripsStayDenseAndInOrderWithAnotherProcess() {
+    explore(Tickets.class, "next next", "nextThree", "rivalNext next");
+  }
+
+  @Test
+  void searchCatchesANumberThatIsReservedBeforeItsCallerAsks() {
+    assertCaught("was drawn after", TicketsReservedAhead.class, "next", "rivalNext");
+  }
+
+  private static void assertCaught(String fault, Class<? extends Rig> rig, String... threads) {
+    try {
+      explore(rig, threads);
+    } catch (AssertionError e) {
+      if (e.getMessage().contains(fault)) {
+        return;
+      }
+      throw e;
+    }
+    throw new AssertionError("No interleaving shows an ID that " + fault);
+  }
+
   private static void explore(Class<? extends Rig> rig, String... threads) {
     List<List<Actor>> calls =
         Stream.of(threads)
             .map(thread -> Stream.of(thread.split(" ")).map(InterleavingsIT::actor).toList())
             .toList();
     String[] atomic =
-        Stream.of(History.class, MemoryStore.class, NodeRange.class, BitLayout.class, Text.class)
+        Stream.of(
+                History.class,
+                NodeGroup.class,
+                GeneratorLog.class,
+                Definition.class,
+                MemoryStore.class,
+                NodeRange.class,
+                BitLayout.class,
+                Text.class)
             .map(Class::getCanonicalName)
             .toArray(String[]::new);
     new ModelCheckingOptions()
@@ -137,6 +188,51 @@ class InterleavingsIT {
     }
   }
 
+  /** On node 1, whose callers have outrun it, so that the renewal takes node 0 too. */
+  public static class Outrun extends Rig {
+    public Outrun() {
+      super(
+          Map.of(
+              "layout",
+              "time:40,node:2,sequence:8",
+              "tick",
+              "128ms",
+              "max-lead",
+              "1h",
+              "max-nodes",
+              "2"),
+          510);
+    }
+  }
+
+  public static final class OutrunOnALyingStore extends Outrun {
+    public OutrunOnALyingStore() {
+      store.raisesOnlyTheLast = true;
+    }
+  }
+
+  /** On two nodes, long after the load, so that the renewal keeps one. */
+  public static final class Calm extends Outrun {
+    public Calm() {
+      renew();
+      platform.nanos = 20_000_000_000L;
+      drawUntilARenewalIsDue();
+    }
+  }
+
+  public static class Tickets extends Rig {
+    public Tickets() {
+      super(Map.of("strategy", "segment", "block", "1"), 1);
+    }
+  }
+
+  public static final class TicketsReservedAhead extends Tickets {
+    public TicketsReservedAhead() {
+      store.reservesAhead = true;
+      next();
+    }
+  }
+
   /** A generator that has issued some IDs, and whose renewal thread has yet to run. */
   public abstract static class Rig {
     private static final long TICK = 128;
@@ -145,27 +241,51 @@ class InterleavingsIT {
     static final Map<String, String> SNOWFLAKE =
         Map.of("layout", "time:40,node:1,sequence:8", "tick", TICK + "ms", "max-lead", "1h");
 
-    private final StillPlatform platform = new StillPlatform();
-    private final Store store = FaultyStore.empty();
+    final StillPlatform platform = new StillPlatform();
+    final BatchingStore store = new BatchingStore();
     private final Generator generator;
     private final History history;
-    private final Runnable renewal;
+    private Runnable renewal = () -> {};
 
     Rig(Map<String, String> settings, int issued) {
       generator =
           Generator.create(new GeneratorConfig(Settings.of("", settings), url -> store), platform);
-      history = new History(generator.config, store);
-      for (int i = 0; i < issued; i++) {
-        history.issued(history.begin(), generator.next());
+      history = new History(generator.config, store.data);
+      next();
+      if (issued > 1) {
+        platform.held = new ArrayList<>();
+        for (int i = 1; i < issued; i++) {
+          next();
+        }
+        drawUntilARenewalIsDue();
       }
-      renewal = platform.held.get(0);
-      platform.held = null;
       if (!generator.config.strategy.counts() && platform.clockReads > issued - 50) {
         history.faults.add("The fast branch, which reads no clock, was not reached");
       }
     }
 
-    public void next() {
+    final void drawUntilARenewalIsDue() {
+      platform.held = platform.held == null ? new ArrayList<>() : platform.held;
+      while (platform.held.isEmpty()) {
+        next();
+      }
+      renewal = platform.held.get(0);
+      platform.held = null;
+    }
+
+    public void nextThree() {
+      History.Before before = history.begin();
+      for (long id : generator.next(new long[3])) {
+        history.issued(before, id);
+        before = new History.Before(id, before.closed());
+      }
+    }
+
+    public void rivalNext() {
+      history.issueElsewhere();
+    }
+
+    public final void next() {
       History.Before before = history.begin();
       try {
         history.issued(before, generator.next());
@@ -174,7 +294,7 @@ class InterleavingsIT {
       }
     }
 
-    public void renew() {
+    public final void renew() {
       platform.background("renewal", renewal);
     }
 
@@ -260,6 +380,10 @@ class InterleavingsIT {
       }
     }
 
+    void issueElsewhere() {
+      ids.add(store.add(config.name, 1));
+    }
+
     void takeNodeOne() {
       rivalFrom = store.read(space, "1");
       rivalTo = rivalFrom + 60_000;
@@ -270,20 +394,21 @@ class InterleavingsIT {
       if (config.strategy.counts()) {
         return id <= store.read(Store.SEGMENTS, config.name);
       }
-      long node = (id >> config.layout.sequenceBits) & 1;
+      long node = config.layout.decode(id).node();
       long millis = config.layout.millisAt(config.layout.tickOfId(id));
-      return millis < store.read(space, node == 0 ? "0" : "1")
-          && (node == 0 || millis < rivalFrom || millis >= rivalTo);
+      return millis < store.read(space, Long.toString(node))
+          && (node != 1 || millis < rivalFrom || millis >= rivalTo);
     }
   }
 
   /** No time passes, so no wait times out and no beat expires. */
   private static final class StillPlatform extends Platform {
     volatile long offset;
+    long nanos;
     int clockReads;
 
     /** While set, takes background work. Otherwise that runs on the caller's thread. */
-    List<Runnable> held = new ArrayList<>();
+    List<Runnable> held;
 
     @Override
     public long millis() {
@@ -295,7 +420,7 @@ class InterleavingsIT {
 
     @Override
     public long nanos() {
-      return 0;
+      return nanos;
     }
 
     @Override
@@ -303,14 +428,20 @@ class InterleavingsIT {
       return Ticker.beat();
     }
 
-    /** Picks node 1 of two, skips no slot, and starts each tick at sequence 0. */
+    /** Picks node 1 of two or four, skips no slot, and starts each tick at sequence 0. */
     @Override
     public long random(long bound) {
-      return bound == 2 ? 1 : 0;
+      return bound == 2 || bound == 4 ? 1 : 0;
     }
 
     @Override
     public void log(Level level, String message) {}
+
+    @Override
+    public void later(long delay, Runnable task) {}
+
+    @Override
+    public void linger(Object monitor, long millis) {}
 
     @Override
     public void background(String name, Runnable task) {
@@ -326,7 +457,7 @@ class InterleavingsIT {
 
     /** Lincheck knows that a monitor's waiter is blocked, but would spin through the latch's. */
     @Override
-    public synchronized boolean await(CountDownLatch latch, long nanos) {
+    public synchronized boolean await(CountDownLatch latch, long patience) {
       try {
         while (latch.getCount() > 0) {
           wait();

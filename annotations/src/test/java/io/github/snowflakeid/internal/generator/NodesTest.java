@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cn.hutool.core.lang.Snowflake;
+import io.github.snowflakeid.Layout;
 import io.github.snowflakeid.Layout.Parts;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -145,6 +147,26 @@ class NodesTest extends GeneratorFixture {
     takeNode();
     long before = last;
     assertThat(next()).isGreaterThan(before);
+  }
+
+  @Test
+  void startThatLiesYearsAheadIsNamedAsTheCause() {
+    start("start=" + Layout.of("twitter").lowestId(Instant.parse("2031-01-01T00:00:00Z")));
+    next();
+    assertThat(platform.log)
+        .singleElement()
+        .asString()
+        .contains("snowflakeid.start is an ID of 2031-01-01", "epoch")
+        .doesNotContain("another node");
+  }
+
+  @Test
+  void timeFieldThatRunsOutIsNotBlamedOnTheStore() {
+    start("layout=time:16,node:10,sequence:12", "epoch=" + (platform.millis() - 1000));
+    traffic(70_000, 10, 1);
+    assertThat(platform.log)
+        .anyMatch(m -> m.contains("stale") && m.contains("more time bits"))
+        .noneMatch(m -> m.contains("until the store answers"));
   }
 
   private void useUpTheReserve() {

@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.snowflakeid.IdGenerator.Statistics;
+import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -71,6 +74,26 @@ class OutageTest extends GeneratorFixture {
     assertThat(nextLead()).isLessThan(-HOUR + 30_000);
     traffic(1000, 1, 1);
     assertThat(platform.waited).isEqualTo(SECOND / 2);
+  }
+
+  @Test
+  void eventLoopGetsTrueTimeAfterAPauseAndNeverWaitsWhileThereIsAReserve() {
+    start();
+    platform.eventLoop = true;
+    next();
+    for (int i = 0; i < 5000; i++) {
+      platform.pass(20);
+    }
+    platform.hung = true;
+    assertThat(nextLead()).isZero();
+    platform.pass(HOUR);
+    assertThat(nextLead()).isLessThan(-HOUR + 30_000);
+    assertThat(platform.waited).isZero();
+    platform.hung = false;
+    generator.close();
+    platform.pass(HOUR);
+    platform.runTasks();
+    assertThat(platform.timers).isEmpty();
   }
 
   @Test
@@ -207,6 +230,88 @@ class OutageTest extends GeneratorFixture {
     platform.hung = false;
     platform.pass(HOUR);
     assertThat(nextLead()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"strategy=snowflake", "block=10", "block=1"})
+  void generatorFindsOutWithNoCallerThatTheStoreIsBack(String setting) {
+    start("strategy=segment", setting);
+    store.beforeCall = DOWN;
+    assertThatThrownBy(this::next).hasMessageContaining("test store is down");
+    for (int i = 0; i < 20; i++) {
+      platform.pass(500);
+    }
+    assertThat(generator.statistics().storeFailing()).isTrue();
+    store.beforeCall = NOTHING;
+    platform.pass(1100);
+    platform.runTasks();
+    assertThat(generator.statistics().storeFailing()).isFalse();
+    assertThat(generator.statistics().reserve() > 0).isEqualTo(!setting.equals("block=1"));
+    assertThat(store.read(Store.SEGMENTS, "default"))
+        .isEqualTo(setting.equals("block=10") ? 10 : 0);
+    assertThat(platform.timers).as("idle again").isEmpty();
+  }
+
+  @Test
+  void probeShowsAnOutageOfAnIdleGeneratorUntilItEnds() {
+    start();
+    next();
+    store.beforeCall = DOWN;
+    var answer = generator.probe("default");
+    platform.pass(1100);
+    assertThat(answer).isCompletedExceptionally();
+    assertThat(generator.statistics().storeFailing()).isTrue();
+    store.beforeCall = NOTHING;
+    platform.runTasks();
+    assertThat(generator.statistics().storeFailing()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"strategy=snowflake", "block=10", "block=1"})
+  void timeoutBoundsTheFirstId(String setting) {
+    BatchingStore slow = new BatchingStore();
+    generator = platform.generator(slow, "strategy=segment", setting, "timeout=2s");
+    platform.hung = true;
+    assertThatThrownBy(this::next).hasMessageContaining("has not answered");
+    assertThat(platform.waited).isEqualTo(2 * SECOND);
+    assertThat(slow.calls).as("calls on the caller's thread").isZero();
+  }
+
+  @Test
+  void newNameIsServedFromTheReserveWhileTheStoreHangsAndRefusedWhenItAnswers() {
+    store.define("invoices", "segment");
+    start();
+    warmUp();
+    platform.hung = true;
+    List<String> dropped = new ArrayList<>();
+    generator.alsoServe("invoices", () -> dropped.add("invoices"));
+    assertThat(platform.waited).isEqualTo(SECOND / 4);
+    platform.hung = false;
+    platform.runTasks();
+    assertThat(dropped).containsExactly("invoices");
+    assertThat(platform.log).singleElement().asString().contains("invoices as segment");
+  }
+
+  @Test
+  void errorBetweenASealAndItsSuccessorIsHealedByTheNextRenewal() {
+    start("node=0-1");
+    warmUp();
+    String node = Long.toString(generator.statistics().node().orElseThrow());
+    store.compareAndSet(TWITTER, node, store.read(TWITTER, node), platform.millis() + HOUR);
+    platform.hung = true;
+    traffic(10_000, 10, 1);
+    int calls = store.calls;
+    // The new range's random start is drawn after the seal, which follows the third call.
+    platform.beforeRandom =
+        () -> {
+          if (store.calls == calls + 3) {
+            throw new OutOfMemoryError();
+          }
+        };
+    assertThatThrownBy(platform.tasks.remove()::run).isInstanceOf(OutOfMemoryError.class);
+    platform.beforeRandom = NOTHING;
+    platform.hung = false;
+    assertThat(nextLead()).isBetween(0L, 1L);
   }
 
   @Test

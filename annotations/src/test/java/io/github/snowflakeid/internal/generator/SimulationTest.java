@@ -4,26 +4,48 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import io.github.snowflakeid.Layout.Parts;
 import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.store.StoreProvider;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Four processes on one store, under seeded clock steps, pauses, crashes, store failures and lost
- * replies. A process can pause on either side of a store call while the others go on.
+ * Four processes on one store, under seeded clock steps, pauses, crashes, reloads, store failures
+ * and lost replies. A process can pause on either side of a store call while the others go on, and
+ * a second caller can come while the first one waits.
  */
 class SimulationTest {
-  /** One seed may miss a fault, so the control has as many as the test. */
+  /** One seed may miss a fault, so a control has as many as the test. */
   private static final int SEEDS = 12;
 
   private static final String SMALL = "layout=time:41,node:2,sequence:3 ";
+  private static final String WIDENING = "layout=time:41,node:4,sequence:1 tick=8ms max-nodes=4";
+  private static final String TICKETS = "strategy=segment block=1";
+
+  enum Fault {
+    NONE,
+    LOSES_WRITES,
+    RAISES_ONLY_THE_LAST,
+    RESERVES_AHEAD
+  }
+
+  private static List<Fleet> run(String settings, Fault fault) {
+    return LongStream.range(0, SEEDS)
+        .mapToObj(seed -> new Fleet(seed, settings, fault).run())
+        .toList();
+  }
 
   @ParameterizedTest
   @ValueSource(
@@ -33,51 +55,78 @@ class SimulationTest {
         SMALL + "node=1",
         "layout=time:39,sequence:3,node:1 tick=10ms",
         "strategy=segment",
-        "strategy=segment block=3 start=40",
-        "strategy=segment block=1"
+        "strategy=segment block=3 start=40"
       })
   void noIdRepeatsAndEachProcessIncreases(String settings) {
-    for (long seed = 0; seed < SEEDS; seed++) {
-      Fleet fleet = new Fleet(seed, settings, false);
-      fleet.run();
-      assertThat(fleet.issued).as("IDs with seed %d", seed).isGreaterThan(1000);
-    }
+    assertThat(run(settings, Fault.NONE)).allMatch(fleet -> fleet.issued > 1000);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {SMALL + "node=1", SMALL + "node=auto", "strategy=segment"})
-  void simulationCatchesAStoreThatLosesWrites(String settings) {
-    assertThatThrownBy(
-            () -> LongStream.range(0, SEEDS).forEach(s -> new Fleet(s, settings, true).run()))
-        .hasMessageContaining("issued by two");
+  @ValueSource(strings = {WIDENING, "layout=time:41,sequence:1,node:4 tick=8ms max-nodes=4"})
+  void noIdRepeatsWhileGeneratorsWidenAndNarrow(String settings) {
+    List<String> log =
+        run(settings, Fault.NONE).stream()
+            .flatMap(f -> f.processes.stream())
+            .flatMap(p -> p.platform.log.stream())
+            .toList();
+    assertThat(log)
+        .filteredOn(m -> m.matches(".*goes from node .* to nodes .*"))
+        .hasSizeGreaterThan(SEEDS);
+    assertThat(log)
+        .filteredOn(m -> m.matches(".*goes from nodes .* to node .*"))
+        .hasSizeGreaterThan(SEEDS);
+  }
+
+  @Test
+  void sharedRoundTripsKeepTheWholeFleetInOrder() {
+    assertThat(run(TICKETS, Fault.NONE))
+        .allMatch(fleet -> fleet.issued > 1000 && fleet.nested > 50);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        SMALL + "node=1 | LOSES_WRITES | issued by two",
+        SMALL + "node=auto | LOSES_WRITES | issued by two",
+        "strategy=segment | LOSES_WRITES | issued by two",
+        WIDENING + " | RAISES_ONLY_THE_LAST | issued by two",
+        TICKETS + " | RESERVES_AHEAD | follows"
+      })
+  void simulationCatchesAFaultyStore(String settings, Fault fault, String complaint) {
+    assertThatThrownBy(() -> run(settings, fault)).hasMessageContaining(complaint);
   }
 
   private static final class Fleet {
     final long seed;
     final String settings;
-    final boolean losesWrites;
+    final Fault fault;
     final SplittableRandom random;
     final List<Member> processes = new ArrayList<>();
-    final Map<Long, Generator> owners = new HashMap<>();
+    final Map<Long, StoreProvider> owners = new HashMap<>();
+    final Set<Long> all = new HashSet<>();
     Store data = FaultyStore.empty();
     boolean down;
+    long highest;
     int steps;
     int issued;
+    int nested;
 
-    Fleet(long seed, String settings, boolean losesWrites) {
+    Fleet(long seed, String settings, Fault fault) {
       this.seed = seed;
       this.settings = settings + " horizon=300ms max-lead=20ms timeout=300ms";
-      this.losesWrites = losesWrites;
+      this.fault = fault;
       random = new SplittableRandom(seed);
       for (int i = 0; i < 4; i++) {
         processes.add(new Member());
       }
     }
 
-    void run() {
+    Fleet run() {
       while (steps < 2000) {
         step();
       }
+      return this;
     }
 
     void step() {
@@ -93,14 +142,17 @@ class SimulationTest {
         process.platform.runTasks();
       } else if (event < 87) {
         long nanos = random.nextLong(random.nextInt(20) == 0 ? 2_000_000_000 : 20_000_000);
-        processes.forEach(each -> each.platform.passNanos(nanos));
+        long quiet = random.nextInt(100) == 0 ? 11_000_000_000L : 0;
+        processes.forEach(each -> each.platform.passNanos(nanos + quiet));
       } else if (event < 93) {
         process.platform.stepClock(random.nextLong(-2000, 2000) / (random.nextBoolean() ? 1 : 100));
-      } else if (event < 96) {
+      } else if (event < 95) {
         process.restart();
+      } else if (event < 96) {
+        process.reload();
       } else {
         down = random.nextInt(4) == 0;
-        data = losesWrites ? FaultyStore.empty() : data;
+        data = fault == Fault.LOSES_WRITES ? FaultyStore.empty() : data;
         processes.forEach(each -> each.store.data = data);
       }
       process.paused = false;
@@ -108,23 +160,45 @@ class SimulationTest {
 
     private final class Member {
       final FakePlatform platform = new FakePlatform(random.nextLong());
-      final FaultyStore store = new FaultyStore(data);
+      final BatchingStore store = new BatchingStore();
+
+      /** One for each life of the process. */
+      StoreProvider provider;
+
       Generator generator;
       boolean paused;
+      int callers;
       long last;
 
       Member() {
+        store.data = data;
+        store.raisesOnlyTheLast = fault == Fault.RAISES_ONLY_THE_LAST;
+        store.reservesAhead = fault == Fault.RESERVES_AHEAD;
         store.beforeCall = this::pauseOrFail;
         store.afterWrite = this::pauseOrFail;
+        platform.beforeWait =
+            () -> {
+              if (callers == 1 && random.nextInt(4) == 0) {
+                nested++;
+                issue(1 + random.nextInt(3));
+              }
+            };
         restart();
       }
 
       void restart() {
         platform.crash();
-        generator = platform.generator(store, settings.split(" "));
+        provider = ignored -> store;
+        generator = platform.generator("", provider, settings.split(" "));
         // On a fixed node, and for segments, order also holds across a restart.
         boolean ordered = settings.contains("node=1") || settings.contains("segment");
-        last = ordered && !losesWrites ? last : 0;
+        last = ordered && fault == Fault.NONE ? last : 0;
+      }
+
+      void reload() {
+        generator.close();
+        generator = platform.generator("", provider, settings.split(" "));
+        last = fault == Fault.NONE ? last : 0;
       }
 
       void pauseOrFail() {
@@ -139,31 +213,46 @@ class SimulationTest {
       }
 
       void issue(int count) {
+        callers++;
         try {
-          for (int i = 0; i < count; i++) {
-            check(generator.next());
+          if (random.nextInt(4) == 0) {
+            check(floor(), generator.next(new long[count]));
+          } else {
+            for (int i = 0; i < count; i++) {
+              check(floor(), generator.next());
+            }
           }
         } catch (SnowflakeIdException e) {
           assertThat(e)
               .hasMessageContaining("could reserve nothing")
               .hasMessageNotContaining("client failed");
         }
+        callers--;
       }
 
-      // Comparing (tick, node) pairs catches an overlap even where the sequences happen to differ.
-      void check(long id) {
-        long key = id;
-        if (!generator.config.strategy.counts()) {
-          key = generator.config.layout.tickOfId(id) * 4 + generator.layout().decode(id).node();
+      /** What was returned before a call begins: by this process, or with block=1 by any. */
+      long floor() {
+        return settings.startsWith(TICKETS) ? highest : last;
+      }
+
+      void check(long floor, long... ids) {
+        long previous = floor;
+        for (long id : ids) {
+          // Comparing (tick, node) pairs catches an overlap even where the sequences differ.
+          boolean counts = generator.config.strategy.counts();
+          Parts parts = counts ? null : generator.layout().decode(id);
+          long key = counts ? id : parts.instant().toEpochMilli() * 16 + parts.node();
+          if (owners.computeIfAbsent(key, k -> provider) != provider || !all.add(id)) {
+            fail("Seed " + seed + ": the tick and node of " + id + " were issued by two callers");
+          }
+          if (id <= previous) {
+            fail("Seed " + seed + ": " + id + " follows " + previous);
+          }
+          previous = id;
+          issued++;
         }
-        if (owners.computeIfAbsent(key, k -> generator) != generator) {
-          fail("Seed " + seed + ": the tick and node of " + id + " were issued by two generators");
-        }
-        if (id <= last) {
-          fail("Seed " + seed + ": " + id + " follows " + last);
-        }
-        last = id;
-        issued++;
+        last = Math.max(last, previous);
+        highest = Math.max(highest, previous);
       }
     }
   }

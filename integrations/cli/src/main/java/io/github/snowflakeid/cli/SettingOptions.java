@@ -38,7 +38,8 @@ final class SettingOptions {
           "node",
           new Help("NODE", "A number, or a range such as 512-1023.", "next raise"));
 
-  private static final List<String> KEYS = KnownKeys.all().stream().distinct().toList();
+  private static final List<String> KEYS =
+      KnownKeys.all().stream().distinct().filter(key -> !key.equals("zone")).toList();
 
   private SettingOptions() {}
 

@@ -47,7 +47,8 @@ public final class Issuer implements LongSupplier {
       case "burst" -> burst();
       case "pairs" -> pairs();
       case "loaders" -> loaders();
-      case "virtual" -> virtual();
+      case "virtual" -> virtual(10_000);
+      case "virtual-crowd" -> virtual(100_000);
       case "idle" -> idle();
       default -> throw new IllegalArgumentException(command);
     };
@@ -123,12 +124,12 @@ public final class Issuer implements LongSupplier {
     return type.getProtectionDomain().getCodeSource().getLocation();
   }
 
-  /** How many distinct IDs 10,000 interrupted virtual threads get from a cold generator. */
-  private static String virtual() throws Exception {
+  /** How many distinct IDs interrupted virtual threads get from a cold generator. */
+  private static String virtual(int count) throws Exception {
     ExecutorService threads =
         (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
     List<Future<Long>> results = new ArrayList<>();
-    for (int i = 0; i < 10_000; i++) {
+    for (int i = 0; i < count; i++) {
       results.add(
           threads.submit(
               () -> {

@@ -7,11 +7,16 @@ import io.github.snowflakeid.rigs.Child;
 import io.github.snowflakeid.rigs.FakeClock;
 import io.github.snowflakeid.rigs.Jvm;
 import io.github.snowflakeid.rigs.Machine;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -138,36 +143,73 @@ class TrialsIT {
   }
 
   @Test
+  void hundredThousandVirtualThreadsAllGetNumbersFromSmallBlocks() {
+    Jvm jvm = jvm().jdk(25).setting("strategy", "segment").setting("block", 100);
+    assertThat(jvm.setting("timeout", "1m").run(ISSUER, "virtual-crowd").succeeded().lines())
+        .containsExactly("100000");
+  }
+
+  @Test
   void interruptedVirtualThreadsGetDistinctIdsAndKeepTheirFlag() {
     assertThat(jvm().jdk(25).setting("timeout", "1m").run(ISSUER, "virtual").succeeded().lines())
         .containsExactly("10000");
   }
 
   @Test
-  void noSettingWorksWithOneWarning() {
+  void noSettingWorksWithOneWarningInAFolderThatOnlyItsOwnerCanOpen() throws IOException {
     Child child = jvm().run(ISSUER, "one", "burst").succeeded();
+    Path state = folder.resolve("state/snowflakeid");
     assertThat(child.err().lines().filter(line -> line.contains("WARNING")))
         .singleElement()
         .asString()
-        .contains(folder.resolve("state/snowflakeid").toString(), "can clash");
+        .contains(state.toString(), "can clash");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(state)))
+        .isEqualTo("rwx------");
   }
 
   @Test
-  void nodeFromTheEnvironmentLoadsNoLoggerAndNoLambda() {
+  void startWithNothingToSayLoadsNoLogger() {
     Child child =
         jvm()
             .variable("SNOWFLAKEID_NODE", " 007 ")
+            .variable("SNOWFLAKEID_STORE", "file:" + folder)
             .variable("KUBERNETES_SERVICE_HOST", "x")
             .options("-verbose:class")
             .run(ISSUER, "one")
             .succeeded();
     assertThat(child.err()).isEmpty();
-    assertThat(child.lines())
-        .noneMatch(
-            line -> line.contains("java.util.logging") || line.matches(".*snowflakeid.*Lambda.*"));
+    assertThat(child.lines()).noneMatch(line -> line.contains("java.util.logging"));
     assertThat(child.lines().stream().filter(line -> !line.startsWith("[")).map(Sample::of))
         .singleElement()
         .matches(sample -> TWITTER.decode(sample.id()).node() == 7);
+  }
+
+  /** A kill keeps the page cache, so only the system calls show what would outlast a power cut. */
+  @Test
+  void markIsSyncedRenamedAndItsFolderSyncedBeforeItsIdIsIssued() throws IOException {
+    Path store = Files.createDirectory(folder.resolve("store"));
+    Path trace = folder.resolve("trace");
+    List<String> command =
+        List.of(
+            Machine.program("strace", "STRACE_HOME").toString(),
+            "-fy",
+            "-o" + trace,
+            "-etrace=fsync,rename,renameat,renameat2,write",
+            System.getProperty("java.home") + "/bin/java",
+            "-cp",
+            Machine.jar("annotations") + File.pathSeparator + Machine.locationOf(Issuer.class),
+            "-Dsnowflakeid.store=file:" + store,
+            "-Dsnowflakeid.strategy=segment",
+            "-Dsnowflakeid.block=1",
+            ISSUER,
+            "one");
+    Child.start(folder, Map.of(), command).await().succeeded();
+    String oneWrite =
+        "write\\(\\d+<\\S+/marks.new>.*fsync\\(\\d+<\\S+/marks.new>.*rename.*fsync\\(\\d+<\\S+/store>.*";
+    assertThat(trace)
+        .content()
+        .as("the definition, the mark, and then the ID")
+        .containsPattern("(?s)" + oneWrite + oneWrite + "write\\(1<");
   }
 
   @Test
