@@ -25,7 +25,7 @@ final class MappedTypes {
     }
     if (has("org.springframework.data.mapping.context.MappingContext")) {
       for (MappingContext<?, ?> mapping : context.getBeansOfType(MappingContext.class).values()) {
-        mapping.getManagedTypes().forEach(type -> types.add(type.getType()));
+        mapping.getPersistentEntities().forEach(entity -> types.add(entity.getType()));
       }
     }
     if (has("org.apache.ibatis.session.SqlSessionFactory")) {

@@ -6,8 +6,6 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 /** Starts the service. */
 @SpringBootApplication(proxyBeanMethods = false)
 public class OrderService {
-  private OrderService() {}
-
   public static void main(String[] args) {
     SpringApplication.run(OrderService.class, args);
   }

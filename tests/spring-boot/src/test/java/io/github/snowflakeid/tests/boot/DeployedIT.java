@@ -16,11 +16,11 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 /** Processes of their own, whose class path holds the starter and little else. */
 final class DeployedIT {
   private static final String BARE =
-      "test-classes|snowflakeid-.*|commons-logging.*|micrometer-(observation|commons).*"
+      "test-classes|snowflakeid-.*|commons-logging.*|jspecify.*|micrometer-(observation|commons).*"
           + "|spring-(boot|boot-autoconfigure|core|jcl|beans|aop|context|expression)-\\d.*";
   private static final String WITH_H2 =
       BARE
-          + "|h2-.*|HikariCP.*|slf4j-api.*|spring-(boot-)?(jdbc|sql|tx|transaction|persistence)-\\d.*";
+          + "|h2-.*|HikariCP.*|slf4j-api.*|logback.*|spring-(boot-)?(jdbc|sql|tx|transaction|persistence)-\\d.*";
 
   @EnableAutoConfiguration
   static final class Main {
