@@ -4,6 +4,7 @@ import io.github.snowflakeid.internal.entity.IdCodecs;
 import io.github.snowflakeid.internal.entity.Suspension;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.MethodParameter;
@@ -53,8 +54,9 @@ final class MvcBinding implements BeanPostProcessor {
         throws Exception {
       request.getParameterNames().forEachRemaining(name -> RawIdGuard.check(parameter, name));
       request.getHeaderNames().forEachRemaining(name -> RawIdGuard.check(parameter, name));
-      return Suspension.<@Nullable Object, Exception>call(
-          () -> binder.resolveArgument(parameter, model, request, binders));
+      return Suspension.call(
+              () -> Optional.ofNullable(binder.resolveArgument(parameter, model, request, binders)))
+          .orElse(null);
     }
   }
 }

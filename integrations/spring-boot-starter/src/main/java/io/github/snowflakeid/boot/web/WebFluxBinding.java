@@ -33,8 +33,9 @@ final class WebFluxBinding implements BeanPostProcessor {
       IdConversionService.install(adapter.getWebBindingInitializer(), codecs);
       DirectFieldAccessor fields = new DirectFieldAccessor(adapter);
       for (String list : RESOLVER_LISTS) {
-        List<?> resolvers = (List<?>) Objects.requireNonNull(fields.getPropertyValue(list));
-        fields.setPropertyValue(list, resolvers.stream().map(WebFluxBinding::faithful).toList());
+        @SuppressWarnings("unchecked")
+        List<Object> resolvers = (List<Object>) fields.getPropertyValue(list);
+        Objects.requireNonNull(resolvers).replaceAll(WebFluxBinding::faithful);
       }
     }
     return bean;
