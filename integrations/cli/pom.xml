@@ -29,44 +29,42 @@
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-jdbc</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-redis</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-zookeeper</artifactId>
-      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-mongodb</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <version>${postgresql.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
-      <version>${mariadb.version}</version>
       <scope>runtime</scope>
     </dependency>
     <!-- The clients' own logs would bury the one line that says what is wrong. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.20</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>2.0.20</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -186,6 +184,14 @@
                 <relocation>
                   <pattern>io.netty.</pattern>
                   <shadedPattern>${shaded}.io.netty.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.mongodb.</pattern>
+                  <shadedPattern>${shaded}.com.mongodb.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.bson.</pattern>
+                  <shadedPattern>${shaded}.org.bson.</shadedPattern>
                 </relocation>
               </relocations>
             </configuration>
