@@ -71,6 +71,7 @@ class MongoIT extends FleetContract {
   }
 
   /** One for the calls, and one for the driver's monitor. */
+  @Override
   protected int connectionsPerStore() {
     return 2;
   }

@@ -49,6 +49,11 @@ class RedisIT extends FleetContract {
     return "snowflakeid-redis|(jedis|slf4j-api|commons-pool2|json|gson|redis-authx-core)-\\d.*";
   }
 
+  @Override
+  protected boolean skipsAtRestart() {
+    return true;
+  }
+
   @Test
   void formatOneIsReadAndWritten() {
     String prefix = "snowflakeid:{a%20b" + namespace + "}:";
