@@ -125,7 +125,7 @@ final class SpanReserver {
         fromTick = Math.max(fromTick, fromTicks.get(fromTicks.size() - 1));
         freeTick = Math.max(freeTick, free);
       }
-      Span span = new Span(group, fromTick, endTick(freeTick));
+      Span span = new Span(group, fromTick, endTick(freeTick, group));
       List<Swap> swaps = new ArrayList<>();
       long reachMillis = config.horizonMillis + config.maxLeadMillis + 2 * layout.tickMillis;
       for (long node = group.first(); node < group.first() + group.size(); node++) {
@@ -174,8 +174,17 @@ final class SpanReserver {
      * A process reserves no more time than it has lived, beyond a small first span. So a crash loop
      * neither uses up the nodes nor drives a fixed node's mark ahead of the clock.
      */
-    private long endTick(long freeTick) {
+    private long endTick(long freeTick, NodeGroup group) {
       long nowTick = Math.max(layout.tickAt(platform.millis()), positionTick);
+      if (freeTick >= layout.endTick && nowTick + ticks(YEAR_MILLIS) < layout.endTick) {
+        throw StoreException.refused(
+            "The store has "
+                + group
+                + " reserved to the end of the layout's time, which no healthy process does. Use"
+                + " another node, or stop this one's processes and run: java -jar"
+                + " snowflakeid-cli.jar repair --node "
+                + group.first());
+      }
       if (Math.max(freeTick, nowTick) >= layout.endTick) {
         throw StoreException.refused(config.runsOut("ran out"));
       }

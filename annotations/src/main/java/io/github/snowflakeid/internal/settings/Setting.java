@@ -87,15 +87,14 @@ public record Setting(String label, String text, Source source) {
   }
 
   public ZoneId zone() {
-    String id =
-        ZoneId.getAvailableZoneIds().stream()
-            .filter(text::equalsIgnoreCase)
-            .findAny()
-            .orElse(text.toUpperCase(Locale.ROOT));
     try {
-      return ZoneId.of(id);
+      return ZoneId.of(
+          ZoneId.getAvailableZoneIds().stream()
+              .filter(text.replace(' ', '_')::equalsIgnoreCase)
+              .findAny()
+              .orElse(text.toUpperCase(Locale.ROOT).replaceFirst("([+-])(\\d:)", "$10$2")));
     } catch (DateTimeException e) {
-      throw invalid("it must be a zone such as Asia/Shanghai, UTC or +08:00.");
+      throw invalid("it must be a region (Asia/Shanghai), an offset (+08:00) or UTC.");
     }
   }
 

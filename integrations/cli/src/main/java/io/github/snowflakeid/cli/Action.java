@@ -1,5 +1,6 @@
 package io.github.snowflakeid.cli;
 
+import io.github.snowflakeid.internal.generator.GeneratorRegistry;
 import io.github.snowflakeid.internal.settings.Settings;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -21,6 +22,8 @@ abstract class Action implements Callable<Integer> {
       description = "Use the settings of this named generator.")
   String generator = "";
 
+  GeneratorRegistry registry;
+
   abstract void run(Terminal terminal, Settings settings) throws IOException;
 
   /** Writes a line that is meant for people only. */
@@ -34,7 +37,8 @@ abstract class Action implements Callable<Integer> {
   public final Integer call() throws IOException {
     Terminal terminal = ((Main) spec.root().userObject()).terminal;
     try {
-      run(terminal, SettingOptions.read(spec.root().commandLine(), generator, terminal));
+      registry = SettingOptions.read(spec.root().commandLine(), generator, terminal);
+      run(terminal, registry.settings(generator));
     } finally {
       terminal.out().flush();
     }

@@ -5,6 +5,9 @@ import io.github.snowflakeid.SnowflakeIds;
 import io.github.snowflakeid.internal.layout.BitLayout;
 import io.github.snowflakeid.internal.settings.Setting;
 import io.github.snowflakeid.internal.settings.Settings;
+import io.github.snowflakeid.internal.text.IdPattern;
+import io.github.snowflakeid.internal.text.Placeholder;
+import io.github.snowflakeid.internal.text.SerialCounters;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,8 +16,10 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "decode", description = "Show the time, node and sequence in IDs.")
@@ -24,15 +29,45 @@ final class Decode extends Action {
           "(?i)(?:urn:uuid:|0x)?(\\p{XDigit}{8})-?(\\p{XDigit}{4})-?(\\p{XDigit}{4})-?"
               + "(\\p{XDigit}{4})-?(\\p{XDigit}{12})");
 
+  /** A text of digits alone is taken for a number, which is then refused as too long. */
+  private static final Pattern TYPE_ID =
+      Pattern.compile("((?:[a-z][a-z_]*_)?)(?!\\d+$)[0-7][0-9a-z]{25}");
+
+  /** A format whose IDs hold nothing that separates pasted items. */
+  private static final Pattern ONE_WORD =
+      Pattern.compile("(?:[A-Za-z/#:-]|\\{[\\w:-]+})[\\w/#:-]*+(?:\\{[\\w:-]+}[\\w/#:-]*+)*");
+
+  @Option(
+      names = "--format",
+      paramLabel = "PATTERN",
+      description = "Read IDs in a format, such as T{base32}.")
+  @Nullable String format;
+
   @Mixin Zone zone = new Zone();
 
   @Parameters(
       paramLabel = "ID",
-      description = "Decimal IDs or version 7 UUIDs. With none, standard input is read.")
+      description = "Decimal IDs, version 7 UUIDs or TypeIDs. With none, standard input is read.")
   List<String> ids = new ArrayList<>();
 
   @Override
   void run(Terminal terminal, Settings settings) throws IOException {
+    IdPattern pattern = format == null ? null : IdPattern.parse(format);
+    boolean wholeLines = format != null && !ONE_WORD.matcher(format).matches();
+    if (pattern != null && pattern.placeholder() == Placeholder.SERIAL) {
+      Rows rows = new Rows(terminal, json, "id", "serial", "number");
+      Pasted.forEach(
+          ids,
+          terminal,
+          rows,
+          wholeLines,
+          item ->
+              rows.add(
+                  item,
+                  SerialCounters.label(SerialCounters.name(generator, pattern.frameOf(item))),
+                  Long.toString(pattern.read(item))));
+      return;
+    }
     Layout layout = layout(settings);
     // A bad zone is one mistake, not one for each line.
     zone.id();
@@ -40,7 +75,7 @@ final class Decode extends Action {
         Stream.of(List.of("id", "instant", "node", "sequence"), halvesOfNode(settings))
             .flatMap(List::stream);
     Rows rows = new Rows(terminal, json, names.toArray(String[]::new));
-    Pasted.forEach(ids, terminal, rows, item -> decode(item, layout, rows));
+    Pasted.forEach(ids, terminal, rows, wholeLines, item -> decode(item, pattern, layout, rows));
   }
 
   /** The configured layout. It would give a segment's plain numbers a time that they never had. */
@@ -65,15 +100,29 @@ final class Decode extends Action {
     };
   }
 
-  /** Each row has both halves of the node. Rows leaves them out where they have no column. */
-  private void decode(String item, Layout layout, Rows rows) throws IOException {
+  private void decode(String item, @Nullable IdPattern pattern, Layout layout, Rows rows)
+      throws IOException {
     Matcher hex = UUID_TEXT.matcher(item);
-    if (hex.matches()) {
-      UUID uuid = UUID.fromString(hex.replaceFirst("$1-$2-$3-$4-$5"));
-      rows.add(uuid.toString(), zone.format(SnowflakeIds.instantOf(uuid)), null, null, null, null);
-      return;
+    Matcher typeId = TYPE_ID.matcher(item);
+    if (pattern != null && pattern.placeholder() == Placeholder.TYPEID) {
+      add(pattern.readUuid(item), rows);
+    } else if (pattern != null) {
+      add(pattern.read(item), layout, rows);
+    } else if (hex.matches()) {
+      add(UUID.fromString(hex.replaceFirst("$1-$2-$3-$4-$5")), rows);
+    } else if (item.length() >= 26 && typeId.matches()) {
+      add(IdPattern.parse(typeId.group(1) + "{typeid}").readUuid(item), rows);
+    } else {
+      add(Pasted.number(item, true), layout, rows);
     }
-    long id = Pasted.number(item, true);
+  }
+
+  private void add(UUID uuid, Rows rows) throws IOException {
+    rows.add(uuid.toString(), zone.format(SnowflakeIds.instantOf(uuid)), null, null, null, null);
+  }
+
+  /** Each row has both halves of the node. Rows leaves them out where they have no column. */
+  private void add(long id, Layout layout, Rows rows) throws IOException {
     Layout.Parts parts = layout.decode(id);
     long node = parts.node();
     rows.add(

@@ -36,6 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       Token.class,
       Status.class,
       Raise.class,
+      Repair.class,
       HelpCommand.class
     })
 public final class Main {

@@ -9,6 +9,7 @@ import io.github.snowflakeid.internal.generator.GeneratorConfig;
 import io.github.snowflakeid.internal.layout.BitLayout;
 import io.github.snowflakeid.internal.settings.Setting;
 import io.github.snowflakeid.internal.settings.Settings;
+import io.github.snowflakeid.internal.stores.BatchStore;
 import io.github.snowflakeid.internal.stores.DefaultFolder;
 import io.github.snowflakeid.internal.stores.StoreQueue;
 import io.github.snowflakeid.store.Store;
@@ -21,6 +22,9 @@ import java.util.TreeSet;
 
 /** What one namespace of a store holds, as an operator sees it. */
 final class Marks implements AutoCloseable {
+  /** A span runs a little past the horizon, and its process's clock may differ from this one. */
+  private static final long SLACK_MILLIS = 1000;
+
   final GeneratorConfig config;
 
   private final Settings settings;
@@ -29,13 +33,14 @@ final class Marks implements AutoCloseable {
 
   Marks(Settings settings) {
     this.settings = settings;
-    config = config(settings);
+    requireOurDriver(settings);
+    config = new GeneratorConfig(settings, null);
     queue = StoreQueue.open(config.address, Platform.SYSTEM);
     store = queue.store();
   }
 
   /** The library would advise adding MySQL's driver, which nobody can do to this jar. */
-  static GeneratorConfig config(Settings settings) {
+  static void requireOurDriver(Settings settings) {
     Setting url = settings.get("store");
     if (url != null
         && url.text().matches("(?is)jdbc:mysql:.*")
@@ -46,7 +51,6 @@ final class Marks implements AutoCloseable {
               + " Begin it with jdbc:mariadb: and use that driver's options, such as"
               + " sslMode=verify-full.");
     }
-    return new GeneratorConfig(settings, null);
   }
 
   /** Names the namespace and the store. A URL may hold a password, so only its kind is shown. */
@@ -86,18 +90,47 @@ final class Marks implements AutoCloseable {
     return nodes;
   }
 
-  /** Each counter's last reserved number, with 0 for a segment that has reserved nothing. */
+  /**
+   * Each counter's last reserved number, with 0 for a segment that has reserved nothing. Serial
+   * numbers' counters are among them.
+   */
   NavigableMap<String, Long> counters() {
     NavigableMap<String, Long> counters = new TreeMap<>(store.readAll(Store.SEGMENTS));
     store
         .definitions()
         .forEach(
             (name, definition) -> {
-              if (definition.equals("segment")) {
+              if (isSegment(definition)) {
                 counters.putIfAbsent(name, 0L);
               }
             });
     return counters;
+  }
+
+  static boolean isSegment(String definition) {
+    Definition parsed = Definition.parse(definition);
+    return parsed != null && parsed.layout() == null;
+  }
+
+  static boolean isSerial(String counter) {
+    return counter.startsWith(BatchStore.SERIAL_PREFIX);
+  }
+
+  /** A mark above all that a process can have reserved at a Unix millisecond. */
+  long markPast(long millis, BitLayout layout) {
+    return millis
+        + config.horizonMillis
+        + config.maxLeadMillis
+        + 2 * layout.tickMillis
+        + SLACK_MILLIS;
+  }
+
+  /** Returns whether the node's mark was as expected, and so is lowered. */
+  boolean lower(Layout layout, long node, long expected, long mark) {
+    if (store instanceof BatchStore ours) {
+      return ours.lower(layout.toString(), Long.toString(node), expected, mark);
+    }
+    throw new SnowflakeIdException("This store has no call that lowers a mark. Use another node.");
   }
 
   /** Raises a mark to the target unless it is there, and returns what it was. */

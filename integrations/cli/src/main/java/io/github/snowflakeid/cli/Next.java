@@ -1,13 +1,14 @@
 package io.github.snowflakeid.cli;
 
+import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeIds;
-import io.github.snowflakeid.internal.base.Platform;
-import io.github.snowflakeid.internal.generator.Generator;
+import io.github.snowflakeid.internal.generator.Generators;
 import io.github.snowflakeid.internal.settings.Setting;
 import io.github.snowflakeid.internal.settings.Settings;
 import java.io.IOException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -22,6 +23,12 @@ final class Next extends Action {
   @Option(names = "--uuid", description = "Issue version 7 UUIDs, which need no store.")
   boolean uuid;
 
+  @Option(
+      names = "--format",
+      paramLabel = "PATTERN",
+      description = "Issue IDs in a format, such as ORD-{date:yyyyMMdd}-{serial:6}.")
+  @Nullable String format;
+
   @Override
   void run(Terminal terminal, Settings settings) throws IOException {
     String digits = Pasted.withoutGroups(count);
@@ -30,12 +37,23 @@ final class Next extends Action {
     }
     long total = Long.parseLong(digits);
     Rows rows = new Rows(terminal, json, "id").bare("id");
+    if (uuid && format != null) {
+      throw new Setting("--format", format)
+          .invalid("--uuid is given too. Use {typeid} for a UUID in a format.");
+    }
     if (uuid) {
       issue(total, SnowflakeIds::nextUuid, rows);
       return;
     }
-    try (IdGenerator ids = Generator.create(Marks.config(settings), Platform.SYSTEM)) {
-      issue(total, ids::next, rows);
+    Marks.requireOurDriver(settings);
+    IdFormat formatted = format == null ? null : IdFormat.of(format);
+    Generators.activate(registry);
+    try {
+      IdGenerator ids = registry.generator(generator);
+      issue(total, formatted == null ? ids::next : () -> formatted.next(generator), rows);
+    } finally {
+      Generators.deactivate(registry);
+      registry.close();
     }
   }
 

@@ -36,7 +36,10 @@ final class Pasted {
   private final Rows rows;
   private final Handler handler;
 
-  private Pasted(Terminal terminal, Rows rows, Handler handler) {
+  private final boolean wholeLines;
+
+  private Pasted(Terminal terminal, Rows rows, boolean wholeLines, Handler handler) {
+    this.wholeLines = wholeLines;
     this.terminal = terminal;
     this.rows = rows;
     this.handler = handler;
@@ -45,7 +48,14 @@ final class Pasted {
   /** Handles each item, and reports those that are refused. No argument, or -, is the input. */
   static void forEach(List<String> arguments, Terminal terminal, Rows rows, Handler handler)
       throws IOException {
-    Pasted pasted = new Pasted(terminal, rows, handler);
+    forEach(arguments, terminal, rows, false, handler);
+  }
+
+  /** For items that may hold separators themselves, each whole line or argument is one. */
+  static void forEach(
+      List<String> arguments, Terminal terminal, Rows rows, boolean wholeLines, Handler handler)
+      throws IOException {
+    Pasted pasted = new Pasted(terminal, rows, wholeLines, handler);
     List<String> sources = arguments.isEmpty() ? List.of("-") : arguments;
     for (int i = 0; i < sources.size(); i++) {
       if (sources.get(i).equals("-")) {
@@ -109,6 +119,12 @@ final class Pasted {
   }
 
   private void read(String text, String place, long number) throws IOException {
+    if (wholeLines) {
+      if (!text.isBlank()) {
+        handle(text.strip(), place, number);
+      }
+      return;
+    }
     // Large inputs are nearly all bare numbers, for which the search below is the main cost.
     if (DIGITS.matcher(text).matches()) {
       handle(text, place, number);

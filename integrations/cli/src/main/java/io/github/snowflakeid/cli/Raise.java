@@ -6,6 +6,9 @@ import io.github.snowflakeid.internal.layout.BitLayout;
 import io.github.snowflakeid.internal.layout.NodeRange;
 import io.github.snowflakeid.internal.settings.Setting;
 import io.github.snowflakeid.internal.settings.Settings;
+import io.github.snowflakeid.internal.text.IdPattern;
+import io.github.snowflakeid.internal.text.Placeholder;
+import io.github.snowflakeid.internal.text.SerialCounters;
 import io.github.snowflakeid.store.Store;
 import java.io.IOException;
 import java.time.Duration;
@@ -34,9 +37,6 @@ final class Raise extends Action {
    */
   private static final int UNMARKED = 2048;
 
-  /** A span runs a little past the horizon, and its process's clock may differ from this one. */
-  private static final long SLACK_MILLIS = 1000;
-
   private record Raised(BitLayout layout, int nodes, int raised, long lastNode, long mark) {}
 
   @Mixin Zone zone = new Zone();
@@ -54,6 +54,16 @@ final class Raise extends Action {
       description = "Raise a segment's counter, so that its next ID is above this one. Repeatable.")
   List<String> counters = new ArrayList<>();
 
+  @Option(
+      names = "--serial",
+      paramLabel = "NAME=N",
+      description =
+          "Raise a serial number's counter, named as status shows it. With --format, give the highest number issued instead. Repeatable.")
+  List<String> serials = new ArrayList<>();
+
+  @Option(names = "--format", paramLabel = "PATTERN", description = "The format of each --serial.")
+  @Nullable String format;
+
   @Option(names = "--dry-run", description = "Show the result, and change nothing.")
   boolean dryRun;
 
@@ -62,9 +72,10 @@ final class Raise extends Action {
 
   @Override
   void run(Terminal terminal, Settings settings) throws IOException {
-    if (time == null && counters.isEmpty()) {
+    if (time == null && counters.isEmpty() && serials.isEmpty()) {
       throw new ParameterException(
-          spec.commandLine(), "Say what to raise: --time now, --counter NAME=ID, or both");
+          spec.commandLine(),
+          "Say what to raise: --time now, --counter NAME=ID or --serial NAME=N");
     }
     zone.id();
     Instant until = time == null ? null : instant(time);
@@ -105,24 +116,56 @@ final class Raise extends Action {
   private Map<String, Long> counterTargets() {
     Map<String, Long> targets = new TreeMap<>();
     for (String counter : counters) {
-      int equals = counter.lastIndexOf('=');
       long id =
-          equals < 0
-              ? -1
-              : Pasted.number(Pasted.withoutGroups(counter.substring(equals + 1)), false);
-      if (id < 0) {
-        throw new Setting("--counter", counter)
-            .invalid("it must be a generator's name and an ID, such as orders=5000000.");
+          numberAfterName(
+              "--counter", counter, "a generator's name and an ID, such as orders=5000000.");
+      targets.merge(Text.name("The counter's name", nameIn(counter)), id, Math::max);
+    }
+    for (String serial : serials) {
+      if (format != null) {
+        IdPattern pattern = IdPattern.parse(format);
+        if (pattern.placeholder() != Placeholder.SERIAL) {
+          throw new Setting("--format", format)
+              .invalid("it has no {serial}. Use --counter or --time for its IDs.");
+        }
+        targets.merge(
+            SerialCounters.name(generator, pattern.frameOf(serial)),
+            pattern.read(serial),
+            Math::max);
+      } else {
+        String form = "a counter as status shows it and a number, such as orders:A-{serial}=500.";
+        long number = numberAfterName("--serial", serial, form);
+        if (!nameIn(serial)
+            .strip()
+            .matches("[^\\p{Cc}]+:[^\\p{Cc}]*\\{serial}[^\\p{Cc}]*|#\\p{XDigit}{64}")) {
+          throw new Setting("--serial", serial).invalid("it must be " + form);
+        }
+        targets.merge(SerialCounters.ofLabel(nameIn(serial).stripLeading()), number, Math::max);
       }
-      targets.merge(Text.name("The counter's name", counter.substring(0, equals)), id, Math::max);
     }
     return targets;
   }
 
+  private static String nameIn(String assignment) {
+    return assignment.substring(0, assignment.lastIndexOf('='));
+  }
+
+  private static long numberAfterName(String option, String assignment, String form) {
+    int equals = assignment.lastIndexOf('=');
+    long number =
+        equals < 0
+            ? -1
+            : Pasted.number(Pasted.withoutGroups(assignment.substring(equals + 1)), false);
+    if (number < 0) {
+      throw new Setting(option, assignment).invalid("it must be " + form);
+    }
+    return number;
+  }
+
   private static void requireSegments(Set<String> names, Map<String, String> definitions) {
     for (String name : names) {
-      String definition = definitions.getOrDefault(name, "segment");
-      if (!definition.equals("segment")) {
+      String definition = definitions.get(name);
+      if (definition != null && !Marks.isSegment(definition)) {
         throw new Setting("--counter", name)
             .invalid(
                 "the store remembers that generator as "
@@ -134,12 +177,7 @@ final class Raise extends Action {
 
   private Raised raiseNodes(Marks marks, BitLayout layout, Instant until) {
     GeneratorConfig config = marks.config;
-    long target =
-        until.toEpochMilli()
-            + config.horizonMillis
-            + config.maxLeadMillis
-            + 2 * layout.tickMillis
-            + SLACK_MILLIS;
+    long target = marks.markPast(until.toEpochMilli(), layout);
     // This machine's own node says nothing of the others', so it narrows only a wide layout.
     NodeRange range =
         layout.equals(config.layout) && layout.lastNode() >= UNMARKED
@@ -163,6 +201,11 @@ final class Raise extends Action {
   private void warn(Terminal terminal, Marks marks, Set<String> stored, Set<String> named) {
     Set<String> left = new TreeSet<>(stored);
     left.removeAll(named);
+    // Each day has a counter, and most are past.
+    if (left.removeIf(Marks::isSerial) && serials.isEmpty()) {
+      terminal.say(
+          "Serial numbers are not raised. After a restore, those still in use need --serial.");
+    }
     if (!left.isEmpty()) {
       terminal.say(
           "These counters are not raised, and after a restore each needs --counter NAME=ID: "
@@ -198,7 +241,8 @@ final class Raise extends Action {
     Rows rows = new Rows(terminal, json, "counter", "was", "lastReserved");
     for (Map.Entry<String, Long> entry : before.entrySet()) {
       long mark = Math.max(entry.getValue(), targets.getOrDefault(entry.getKey(), 0L));
-      rows.add(entry.getKey(), entry.getValue().toString(), Long.toString(mark));
+      rows.add(
+          SerialCounters.label(entry.getKey()), entry.getValue().toString(), Long.toString(mark));
     }
     rows.flush();
   }

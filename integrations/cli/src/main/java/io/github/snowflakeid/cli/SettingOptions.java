@@ -1,5 +1,7 @@
 package io.github.snowflakeid.cli;
 
+import io.github.snowflakeid.internal.generator.GeneratorRegistry;
+import io.github.snowflakeid.internal.settings.Key;
 import io.github.snowflakeid.internal.settings.KnownKeys;
 import io.github.snowflakeid.internal.settings.Setting;
 import io.github.snowflakeid.internal.settings.Settings;
@@ -15,7 +17,7 @@ import picocli.CommandLine.ParseResult;
 final class SettingOptions {
   private record Help(String label, String text, String commands) {}
 
-  private static final String STORE_USERS = "next status raise";
+  private static final String STORE_USERS = "next status raise repair";
   private static final String LAYOUT_USERS = "decode range " + STORE_USERS;
 
   /** The options that a command's help lists. The others work too. */
@@ -32,19 +34,27 @@ final class SettingOptions {
           "tick",
           new Help("DURATION", "The layout's unit of time, such as 10ms.", LAYOUT_USERS),
           "store",
-          new Help("URL", "file:DIR, jdbc:..., redis://... or zookeeper://...", STORE_USERS),
+          new Help(
+              "URL",
+              "file:DIR, jdbc:..., redis://..., mongodb://... or zookeeper://...",
+              STORE_USERS),
           "namespace",
           new Help("NAME", "The application's namespace in the store.", STORE_USERS),
           "node",
-          new Help("NODE", "A number, or a range such as 512-1023.", "next raise"));
+          new Help("NODE", "A number, or a range such as 512-1023.", "next raise repair"),
+          "zone",
+          new Help("ZONE", "The zone of the dates in a --format.", "next"));
 
-  private static final List<String> KEYS =
-      KnownKeys.all().stream().distinct().filter(key -> !key.equals("zone")).toList();
+  private static final List<String> KEYS = KnownKeys.all().stream().distinct().toList();
 
   private SettingOptions() {}
 
   static void addTo(CommandLine command) {
     for (String key : KEYS) {
+      // Elsewhere --zone is a command's own option, for the times that it reads and writes.
+      if (key.equals(Key.ZONE.text()) && !command.getCommandName().equals("next")) {
+        continue;
+      }
       Help help = LISTED.getOrDefault(key, new Help("VALUE", "", ""));
       command
           .getCommandSpec()
@@ -59,7 +69,8 @@ final class SettingOptions {
     command.getSubcommands().values().forEach(SettingOptions::addTo);
   }
 
-  static Settings read(CommandLine root, String generator, Terminal terminal) {
+  /** Returns a registry on the options, properties and variables. It has opened no store. */
+  static GeneratorRegistry read(CommandLine root, String generator, Terminal terminal) {
     Map<String, String> options = new HashMap<>();
     for (ParseResult level = root.getParseResult(); level != null; level = level.subcommand()) {
       for (String key : KEYS) {
@@ -69,11 +80,16 @@ final class SettingOptions {
       }
     }
     Properties properties = new Properties(terminal.properties);
-    Settings inherited = Settings.of(generator, properties, terminal.variables);
-    Setting url = inherited.get("store");
-    if (url != null) {
-      options.putIfAbsent("store", url.text());
+    Map<String, String> variables = new HashMap<>(terminal.variables);
+    GeneratorRegistry registry =
+        new GeneratorRegistry(name -> Settings.of(name, properties, variables), explicit -> null);
+    Settings inherited = registry.settings(generator);
+    for (String name : properties.stringPropertyNames()) {
+      if (name.startsWith("snowflakeid.") && name.endsWith(".store")) {
+        properties.setProperty(name, relocateClassNames(properties.getProperty(name)));
+      }
     }
+    variables.replaceAll((name, text) -> name.endsWith("_STORE") ? relocateClassNames(text) : text);
     options.computeIfPresent("store", (key, text) -> relocateClassNames(text));
     String own = "generator." + (generator.isEmpty() ? "default" : generator.strip()) + ".";
     options.forEach(
@@ -87,7 +103,7 @@ final class SettingOptions {
           properties.setProperty("snowflakeid." + (named ? own : "") + key, value);
         });
     inherited.warnings().forEach(terminal::say);
-    return Settings.of(generator, properties, terminal.variables);
+    return registry;
   }
 
   /** Keeps options such as {@code sslfactory=org.postgresql.ssl.DefaultJavaSSLFactory} working. */

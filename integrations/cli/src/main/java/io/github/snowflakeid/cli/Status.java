@@ -2,10 +2,12 @@ package io.github.snowflakeid.cli;
 
 import io.github.snowflakeid.Layout;
 import io.github.snowflakeid.internal.settings.Settings;
+import io.github.snowflakeid.internal.text.SerialCounters;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -31,7 +33,13 @@ final class Status extends Action {
         }
       }
       Map<String, Long> counters = marks.counters();
-      section(terminal, counters, "counter", "lastReserved");
+      Map<String, Long> segments = new TreeMap<>();
+      Map<String, Long> serials = new TreeMap<>();
+      counters.forEach(
+          (name, mark) ->
+              (Marks.isSerial(name) ? serials : segments).put(SerialCounters.label(name), mark));
+      section(terminal, segments, "counter", "lastReserved");
+      section(terminal, serials, "serial", "lastReserved");
       if (empty && counters.isEmpty()) {
         heading(terminal, "There are none. Check --store, --namespace and --layout.");
       }

@@ -1,7 +1,6 @@
 package io.github.snowflakeid.cli;
 
 import io.github.snowflakeid.internal.settings.Setting;
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -39,21 +38,11 @@ final class Zone {
   }
 
   private static ZoneId parse(String text) {
-    if (text.equalsIgnoreCase("local")) {
-      return ZoneId.systemDefault();
-    }
     if (text.equalsIgnoreCase("UTC")) {
       return ZoneOffset.UTC;
     }
-    try {
-      return ZoneId.of(
-          ZoneId.getAvailableZoneIds().stream()
-              .filter(text.replace(' ', '_')::equalsIgnoreCase)
-              .findAny()
-              .orElse(text.toUpperCase(Locale.ROOT).replaceFirst("([+-])(\\d:)", "$10$2")));
-    } catch (DateTimeException e) {
-      throw new Setting("--zone", text)
-          .invalid("it must be a region (Asia/Shanghai), an offset (+08:00), UTC or local.");
-    }
+    return text.equalsIgnoreCase("local")
+        ? ZoneId.systemDefault()
+        : new Setting("--zone", text).zone();
   }
 }
