@@ -1,0 +1,50 @@
+package io.github.snowflakeid;
+
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PackageOrderTest {
+  private static final String ROOT = "io.github.snowflakeid";
+
+  /** A new package needs its place here. Those of one row do not use each other. */
+  private static final List<List<String>> ROWS =
+      List.of(
+          List.of("internal.base"),
+          List.of("internal.settings"),
+          List.of("internal.layout"),
+          List.of("internal.text"),
+          List.of("internal.stores"),
+          List.of("internal.generator"),
+          List.of("internal.entity"),
+          List.of("runtime", "internal.orm", "internal.remote"));
+
+  @Test
+  void packageUsesOnlyTheApiAndThePackagesAboveIt() {
+    LayeredArchitecture order =
+        layeredArchitecture()
+            .consideringOnlyDependenciesInLayers()
+            .ensureAllClassesAreContainedInArchitecture()
+            .layer("API")
+            .definedBy(ROOT, ROOT + ".store");
+    List<String> above = new ArrayList<>(List.of("API"));
+    for (List<String> row : ROWS) {
+      for (String name : row) {
+        order =
+            order
+                .layer(name)
+                .definedBy(ROOT + "." + name)
+                .whereLayer(name)
+                .mayOnlyAccessLayers(above.toArray(String[]::new));
+      }
+      above.addAll(row);
+    }
+    order.check(
+        new ClassFileImporter()
+            .importUrl(SnowflakeIds.class.getProtectionDomain().getCodeSource().getLocation()));
+  }
+}
