@@ -39,6 +39,7 @@ class IdFieldTest {
   @Test
   void aFieldOfAnAbsentTypeMattersOnlyBesideAnId() throws IOException {
     class Plain {
+      @SuppressWarnings("unused") // Its type is the point.
       Key absent;
     }
 
