@@ -48,10 +48,9 @@ final class ConfigResolver {
     Choice choice = provider == null && (url == null || explicit) ? choose(explicit) : null;
     StoreAddress address =
         new StoreAddress(settings, choice == null ? provider : choice.provider());
-    StoreAddress alone = new StoreAddress(own, null);
-    boolean moved = choice != null || (alone.isDefaultFolder() && !alone.equals(address));
-    Home home =
-        new Home(address, choice == null ? null : choice.unsharedPlace(), moved ? alone : null);
+    boolean moved = choice != null || (own.get(Key.STORE) == null && !address.isDefaultFolder());
+    StoreAddress formerFolder = moved ? StoreAddress.defaultFolder(own) : null;
+    Home home = new Home(address, choice == null ? null : choice.unsharedPlace(), formerFolder);
     return new GeneratorConfig(name, settings, home, null);
   }
 

@@ -63,12 +63,16 @@ public abstract class Generator implements IdGenerator {
   /** Stops issuing, and gives up the store. */
   abstract void stop();
 
-  /** Makes the first reservation, unless it is made, and throws unless the store answers now. */
+  /** Makes a reservation, unless IDs are in reserve, and throws unless the store answers now. */
   final void verify(String name) {
     requireOpen();
     Renewer renewer = renewer();
     long began = platform.nanos();
     renewer.await(0, began);
+    for (long seen = renewer.rounds(); lacksReserve(); seen = renewer.rounds()) {
+      requireOpen();
+      renewer.await(seen, began);
+    }
     Probe probe = new Probe(check(name), failure -> {});
     if (renewer.queue.isForeign()) {
       renewer.queue.run(probe);
@@ -191,6 +195,10 @@ public abstract class Generator implements IdGenerator {
         health.reservations,
         health.failures,
         health.failing);
+  }
+
+  private boolean lacksReserve() {
+    return !config.isStrictlyOrdered() && statistics().reserve() == 0;
   }
 
   private Step check(String name) {

@@ -120,10 +120,6 @@ public final class Generators {
     CHANGES.incrementAndGet();
   }
 
-  public static void closeConfigured() {
-    current.close();
-  }
-
   public static void closeAll() {
     List<GeneratorRegistry> registries;
     synchronized (ACTIVE) {

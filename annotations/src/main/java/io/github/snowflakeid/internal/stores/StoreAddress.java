@@ -29,7 +29,10 @@ public final class StoreAddress {
 
   /** Takes the store from the provider, if there is one, and else from the settings. */
   public StoreAddress(Settings source, @Nullable StoreProvider provider) {
-    Setting store = provider == null ? source.get(Key.STORE) : null;
+    this(source, provider, provider == null ? source.get(Key.STORE) : null);
+  }
+
+  private StoreAddress(Settings source, @Nullable StoreProvider provider, @Nullable Setting store) {
     Setting namespace = source.orDefault(Key.NAMESPACE);
     String url = store == null ? "" : store.text();
     this.provider = provider;
@@ -40,6 +43,11 @@ public final class StoreAddress {
             Text.name(namespace.label(), namespace.text()),
             Duration.ofMillis(source.orDefault(Key.TIMEOUT).millis(1)),
             source.texts("store-"));
+  }
+
+  /** The settings' namespace in the default folder, whatever store they name. */
+  public static StoreAddress defaultFolder(Settings source) {
+    return new StoreAddress(source, null, null);
   }
 
   public StoreSettings settings() {

@@ -116,6 +116,16 @@ class GeneratorRegistryTest {
   }
 
   @Test
+  void counterLeavesTheDefaultFolderWhenTheDataSourceIsAskedFor() {
+    set("strategy", "segment");
+    set("block", "1");
+    replica().next(invoices);
+    set("store", "datasource");
+    database = new Choice(settings -> shared, null);
+    assertThat(replica().next(invoices)).isEqualTo(2);
+  }
+
+  @Test
   void reloadReplacesOnlyWhatChangedAndKeptGeneratorsGoOn() {
     database = new Choice(settings -> shared, null);
     set("strategy", "segment");
