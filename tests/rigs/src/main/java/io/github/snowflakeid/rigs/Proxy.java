@@ -5,11 +5,13 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Stands between a client and a server on loopback, and fails as networks do. */
@@ -21,6 +23,7 @@ public final class Proxy implements AutoCloseable {
   private final AtomicInteger lostReplies = new AtomicInteger();
   private final AtomicInteger roundTrips = new AtomicInteger();
   private volatile boolean hanging;
+  private volatile Duration delay = Duration.ZERO;
 
   public Proxy(int serverPort) {
     this.serverPort = serverPort;
@@ -39,6 +42,11 @@ public final class Proxy implements AutoCloseable {
   /** While hanging, it accepts connections and swallows all that either side sends. */
   public void hang(boolean hang) {
     hanging = hang;
+  }
+
+  /** Adds this much to each round trip. */
+  public void delay(Duration delay) {
+    this.delay = delay;
   }
 
   /** Hangs up once, in place of the first reply at which the condition holds. */
@@ -87,7 +95,10 @@ public final class Proxy implements AutoCloseable {
   }
 
   private void beforeReply(AtomicBoolean asked) throws IOException {
-    roundTrips.addAndGet(asked.getAndSet(false) ? 1 : 0);
+    if (asked.getAndSet(false)) {
+      roundTrips.incrementAndGet();
+      LockSupport.parkNanos(delay.toNanos());
+    }
     BooleanSupplier committed = doom.get();
     if (committed != null && committed.getAsBoolean() && doom.compareAndSet(committed, null)) {
       lostReplies.incrementAndGet();
