@@ -16,41 +16,66 @@ import java.util.stream.Stream;
 public final class Servers {
   private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
 
+  private static final String POSTGRES_URL =
+      "jdbc:postgresql://127.0.0.1:{port}/postgres?user=postgres";
+
+  /** PostgreSQL and PgBouncer do not run as root. */
+  private static final String AS_POSTGRES =
+      ROOT ? "setpriv --reuid=postgres --regid=postgres --clear-groups " : "";
+
   private Servers() {}
 
   /** PostgreSQL, with the database and the user {@code postgres}. Other users need a password. */
   public static Server postgres(String... options) {
-    Path bin =
-        Machine.list("/usr/lib/postgresql")
-            .map(version -> version.resolve("bin"))
-            .filter(folder -> Files.isExecutable(folder.resolve("initdb")))
-            .findFirst()
-            .orElseGet(() -> Machine.program("initdb", "POSTGRES_HOME").getParent());
-    Path folder = folder();
-    // PostgreSQL does not run as root.
-    String as = ROOT ? "setpriv --reuid=postgres --regid=postgres --clear-groups " : "";
-    if (ROOT) {
-      run(folder, words("chown postgres %s", folder));
-    }
+    Path folder = postgresFolder();
     run(
         folder,
         words(
-            as + "%s -A trust -U postgres -E UTF8 --no-locale -N -D data", bin.resolve("initdb")));
+            AS_POSTGRES + "%s -A trust -U postgres -E UTF8 --no-locale -N -D data",
+            postgresProgram("initdb")));
     write(
         folder.resolve("data/pg_hba.conf"),
-        "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
-    return new Server(
-        Machine.freePort(),
+        """
+        host all,replication postgres 127.0.0.1/32 trust
+        host all all 127.0.0.1/32 scram-sha-256
+        """);
+    return postgresServer(folder, options);
+  }
+
+  /** PgBouncer in transaction mode, which takes its server connections in turn. */
+  public static Server pgbouncer(Server postgres) {
+    Path program = Machine.program("pgbouncer", "PGBOUNCER_HOME");
+    int port = Machine.freePort();
+    Path folder = postgresFolder();
+    write(
+        folder.resolve("pgbouncer.ini"),
+        """
+        [databases]
+        postgres = host=127.0.0.1 port=%d user=postgres
+        [pgbouncer]
+        listen_addr = 127.0.0.1
+        listen_port = %d
+        unix_socket_dir =
+        auth_type = any
+        pool_mode = transaction
+        server_round_robin = 1
+        ignore_startup_parameters = extra_float_digits
+        """
+            .formatted(postgres.port(), port));
+    List<String> command = words(AS_POSTGRES + "%s pgbouncer.ini", program);
+    return new Server(port, folder, POSTGRES_URL, "process up", "KILL", command);
+  }
+
+  /** See {@link ReplicatedDatabase}. */
+  static Server postgresStandby(Server primary) {
+    Path folder = postgresFolder();
+    run(
         folder,
-        "jdbc:postgresql://127.0.0.1:{port}/postgres?user=postgres",
-        "database system is ready to accept",
-        "QUIT",
-        with(
-            words(
-                as
-                    + "%s -D data -h 127.0.0.1 -p {port} --unix_socket_directories= --shared_buffers=16MB",
-                bin.resolve("postgres")),
-            options));
+        words(
+            AS_POSTGRES + "%s -h 127.0.0.1 -p %s -U postgres -R -N -c fast -D data",
+            postgresProgram("pg_basebackup"),
+            primary.port()));
+    return postgresServer(folder);
   }
 
   /** MariaDB, with the database {@code ids} and the user {@code root}. */
@@ -171,6 +196,39 @@ public final class Servers {
         "%s -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -cp %s " + arguments,
         Path.of(System.getProperty("java.home"), "bin", "java"),
         classPath());
+  }
+
+  private static Path postgresProgram(String name) {
+    return Machine.list("/usr/lib/postgresql")
+        .map(version -> version.resolve("bin").resolve(name))
+        .filter(Files::isExecutable)
+        .findFirst()
+        .orElseGet(() -> Machine.program(name, "POSTGRES_HOME"));
+  }
+
+  private static Path postgresFolder() {
+    // Where PostgreSQL is absent, this skips the test before its user is missed.
+    postgresProgram("postgres");
+    Path folder = folder();
+    if (ROOT) {
+      run(folder, words("chown postgres %s", folder));
+    }
+    return folder;
+  }
+
+  private static Server postgresServer(Path folder, String... options) {
+    List<String> command =
+        words(
+            AS_POSTGRES
+                + "%s -D data -h 127.0.0.1 -p {port} --unix_socket_directories= --shared_buffers=16MB",
+            postgresProgram("postgres"));
+    return new Server(
+        Machine.freePort(),
+        folder,
+        POSTGRES_URL,
+        "database system is ready to accept",
+        "QUIT",
+        with(command, options));
   }
 
   private static Server mysqlServer(
