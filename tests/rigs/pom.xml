@@ -4,19 +4,12 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>io.github.snowflakeid</groupId>
-    <artifactId>snowflakeid-parent</artifactId>
+    <artifactId>snowflakeid-tests</artifactId>
     <version>1.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>snowflakeid-rigs</artifactId>
   <description>Throwaway JVMs, servers and proxies for the tests of other modules</description>
-
-  <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <maven.source.skip>true</maven.source.skip>
-  </properties>
 
   <dependencies>
     <dependency>
@@ -37,7 +30,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>compile</scope>
     </dependency>
   </dependencies>

@@ -1,6 +1,7 @@
 package io.github.snowflakeid.rigs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.IOException;
@@ -109,7 +110,10 @@ public final class Child implements AutoCloseable {
 
   /** Sends a signal such as STOP or CONT. */
   public void signal(String name) {
-    start(out.getParent(), Map.of(), List.of("sh", "-c", "kill -" + name + " " + process.pid()))
+    start(
+            requireNonNull(out.getParent()),
+            Map.of(),
+            List.of("sh", "-c", "kill -" + name + " " + process.pid()))
         .succeeded();
   }
 

@@ -37,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a store on a server must do beyond the store contract: outlive faults, with real JVMs. */
+@SuppressWarnings("NullAway.Init") // JUnit and the subclass set the fields before each test.
 public abstract class FleetContract extends StoreContract {
   /** What a whole class shares. Each starts its own in a BeforeAll method. */
   protected static Server server;
@@ -74,6 +75,7 @@ public abstract class FleetContract extends StoreContract {
   }
 
   @AfterAll
+  @SuppressWarnings("NullAway") // Between two classes, when no test reads it.
   static void stopServer() {
     if (server != null) {
       server.close();
@@ -82,6 +84,7 @@ public abstract class FleetContract extends StoreContract {
   }
 
   @BeforeEach
+  @SuppressWarnings("NullAway") // JUnit has set the folder.
   void newFleet() {
     server.start();
     fleet = new Fleet(folder, namespace);

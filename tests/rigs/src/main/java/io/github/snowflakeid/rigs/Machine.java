@@ -1,5 +1,6 @@
 package io.github.snowflakeid.rigs;
 
+import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.File;
@@ -56,7 +57,7 @@ public final class Machine {
   public static Path projectFile(String path) {
     Path root = Path.of("").toAbsolutePath();
     while (!Files.isDirectory(root.resolve(".mvn"))) {
-      root = root.getParent();
+      root = requireNonNull(root.getParent(), "The tests must run inside the checkout");
     }
     return root.resolve(path);
   }
