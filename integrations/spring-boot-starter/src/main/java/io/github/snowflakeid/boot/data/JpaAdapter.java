@@ -1,0 +1,65 @@
+package io.github.snowflakeid.boot.data;
+
+import jakarta.persistence.EntityManager;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.hibernate.engine.spi.SessionImplementor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.support.NameMatchMethodPointcutAdvisor;
+import org.springframework.data.jpa.provider.PersistenceProvider;
+import org.springframework.data.jpa.repository.support.JpaRepositoryFactoryBean;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * Spring Data JPA on Hibernate. A repository gets an entity manager that shows a {@link JpaSave}
+ * each merge made during a save. Filling and loading are the work of snowflakeid-hibernate.
+ */
+final class JpaAdapter implements ModuleAdapter {
+  private final ThreadLocal<@Nullable JpaSave> running = new ThreadLocal<>();
+
+  @Override
+  public void prepare(Object factoryBean) {
+    if (factoryBean instanceof JpaRepositoryFactoryBean<?, ?, ?> jpa) {
+      EntityManager manager = Internals.require(jpa, EntityManager.class);
+      if (PersistenceProvider.fromEntityManager(manager) == PersistenceProvider.HIBERNATE) {
+        MethodInterceptor interceptor = invocation -> merge(manager, invocation);
+        NameMatchMethodPointcutAdvisor merges = new NameMatchMethodPointcutAdvisor(interceptor);
+        merges.setMappedName("merge");
+        ProxyFactory proxy = new ProxyFactory(manager);
+        proxy.addAdvisor(merges);
+        jpa.setEntityManager((EntityManager) proxy.getProxy());
+      }
+    }
+  }
+
+  @Override
+  public void adviseRepository(ProxyFactory proxy, Object implementation, Class<?> domainType) {
+    if (Internals.find(implementation, EntityManager.class) != null) {
+      proxy.addAdvisor(WriteCall.advisor(domainType, this::save));
+    }
+  }
+
+  private @Nullable Object save(WriteCall call) throws Throwable {
+    JpaSave before = running.get();
+    running.set(call.kind() == WriteCall.Kind.SAVE ? new JpaSave(call.entities()) : null);
+    try {
+      return call.invocation().proceed();
+    } finally {
+      running.set(before);
+    }
+  }
+
+  private @Nullable Object merge(EntityManager manager, MethodInvocation invocation)
+      throws Throwable {
+    JpaSave save = running.get();
+    Object entity = invocation.getArguments()[0];
+    boolean persisted =
+        save != null
+            && entity != null
+            && invocation.getArguments().length == 1
+            && TransactionSynchronizationManager.isActualTransactionActive()
+            && save.persistIfNew(manager.unwrap(SessionImplementor.class), entity);
+    return persisted ? entity : invocation.proceed();
+  }
+}
