@@ -1,5 +1,6 @@
 package io.github.snowflakeid.jackson;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -93,7 +94,11 @@ public final class SnowflakeIdJackson2Module extends Module {
   private final class AnnotatedProperties extends NopAnnotationIntrospector {
     @Override
     public @Nullable Object findSerializer(Annotated member) {
-      return find(member, Position.VALUE, IdWriter::new);
+      JsonFormat format = member.getAnnotation(JsonFormat.class);
+      return find(
+          member,
+          Position.VALUE,
+          codec -> JsonIds.staysNumber(codec, format) ? null : new IdWriter(codec));
     }
 
     @Override
@@ -122,7 +127,7 @@ public final class SnowflakeIdJackson2Module extends Module {
     }
 
     private @Nullable Object find(
-        Annotated annotated, Position position, Function<IdCodec, Object> handler) {
+        Annotated annotated, Position position, Function<IdCodec, @Nullable Object> handler) {
       if (!(annotated instanceof AnnotatedMember member) || member.getMember() == null) {
         return null;
       }

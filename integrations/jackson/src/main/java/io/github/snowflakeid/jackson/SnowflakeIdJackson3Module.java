@@ -93,7 +93,11 @@ public final class SnowflakeIdJackson3Module extends JacksonModule {
   private final class AnnotatedProperties extends NopAnnotationIntrospector {
     @Override
     public @Nullable Object findSerializer(MapperConfig<?> config, Annotated member) {
-      return find(member, Position.VALUE, IdWriter::new);
+      JsonFormat format = member.getAnnotation(JsonFormat.class);
+      return find(
+          member,
+          Position.VALUE,
+          codec -> JsonIds.staysNumber(codec, format) ? null : new IdWriter(codec));
     }
 
     @Override
@@ -122,7 +126,7 @@ public final class SnowflakeIdJackson3Module extends JacksonModule {
     }
 
     private @Nullable Object find(
-        Annotated annotated, Position position, Function<IdCodec, Object> handler) {
+        Annotated annotated, Position position, Function<IdCodec, @Nullable Object> handler) {
       if (!(annotated instanceof AnnotatedMember member) || member.getMember() == null) {
         return null;
       }

@@ -3,13 +3,17 @@ package io.github.snowflakeid.jackson;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonBackReference;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonIdentityInfo;
+import com.fasterxml.jackson.annotation.JsonManagedReference;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.annotation.ObjectIdGenerators.PropertyGenerator;
 import io.github.snowflakeid.IdTokens;
 import io.github.snowflakeid.PublicId;
 import io.github.snowflakeid.SnowflakeId;
@@ -283,6 +287,39 @@ abstract class JsonContract {
     assertRefused("{'created':" + ID + "}", Accessors.class, "not a valid ID");
   }
 
+  record Legacy(
+      @SnowflakeId @JsonFormat(shape = JsonFormat.Shape.NUMBER) long id,
+      @PublicId("inv") @JsonFormat(shape = JsonFormat.Shape.NUMBER) long hidden) {}
+
+  @Test
+  void aFieldCanStayANumberUnlessItIsPublic() throws Exception {
+    roundTrip(new Legacy(ID, ID), "{'id':" + ID + ",'hidden':'" + INV + "'}");
+    assertRefused("{'id':1.05E18}", Legacy.class, "Send every digit");
+  }
+
+  @JsonIdentityInfo(generator = PropertyGenerator.class, property = "id")
+  static class Parent {
+    @SnowflakeId public OrderId id;
+    @JsonManagedReference public List<Child> children;
+    public Parent replaces;
+  }
+
+  static class Child {
+    @SnowflakeId public long id;
+    @JsonBackReference public Parent parent;
+  }
+
+  @Test
+  void referencesBetweenEntitiesSurviveAndDrawNothing() throws Exception {
+    String json = "{'id':'#','children':[{'id':'0'}],'replaces':'#'}".replace("#", ORD);
+    Parent parent = read(json.replace("'id':'0'", ""), Parent.class);
+    assertThat(parent.replaces).isSameAs(parent).isSameAs(parent.children.get(0).parent);
+    assertThat(write(parent)).contains("'children':[{'id':'0'}]", "'replaces':'" + ORD + "'");
+  }
+
+  @JsonIdentityInfo(generator = PropertyGenerator.class, property = "no")
+  record Linked(@PublicId("inv") @JsonProperty("no") long id) {}
+
   record OnText(@PublicId("x") String id) {}
 
   @PublicId("x")
@@ -291,6 +328,7 @@ abstract class JsonContract {
   @Test
   void aPublicIdThatCannotBeHiddenIsNeverWritten() {
     assertThatThrownBy(() -> write(new OnText("1"))).hasMessageContaining("Use a long, a Long");
+    assertThatThrownBy(() -> write(new Linked(1))).hasMessageContaining("Move it to an ID type");
     assertThatThrownBy(() -> write(new Pair(1, 2))).hasMessageContaining("is no ID type");
   }
 

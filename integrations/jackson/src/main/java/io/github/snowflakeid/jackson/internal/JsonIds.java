@@ -1,11 +1,14 @@
 package io.github.snowflakeid.jackson.internal;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.annotation.ObjectIdGenerators.PropertyGenerator;
 import io.github.snowflakeid.IdTokens;
 import io.github.snowflakeid.PublicId;
 import io.github.snowflakeid.SnowflakeId;
+import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.internal.entity.IdCodec;
 import io.github.snowflakeid.internal.entity.IdCodecs;
 import io.github.snowflakeid.internal.entity.IdCodecs.Position;
@@ -51,6 +54,7 @@ public final class JsonIds {
    * @param byDefault whether Jackson would use its default form, as nobody has registered another
    */
   public @Nullable IdCodec ofType(Class<?> type, boolean byDefault) {
+    requireNoRawReferences(type);
     IdCodec codec = codecs.find(type, null, false);
     return codec != null && (codec.tokens() != null || (byDefault && !hasOwnForm(type)))
         ? codec
@@ -71,6 +75,36 @@ public final class JsonIds {
     }
     IdCodec codec = slot.codec();
     return codec.tokens() == null && hasOwnForm(codec.type().javaType()) ? null : codec;
+  }
+
+  /** Whether a property asks to be written as a number, for clients that expect one. */
+  public static boolean staysNumber(IdCodec codec, @Nullable JsonFormat format) {
+    return codec.tokens() == null && format != null && format.shape().isNumeric();
+  }
+
+  /** Jackson writes a reference by its type alone, which would show the number behind a token. */
+  private static void requireNoRawReferences(Class<?> type) {
+    for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+      JsonIdentityInfo identity = owner.getAnnotation(JsonIdentityInfo.class);
+      if (identity == null || identity.generator() != PropertyGenerator.class) {
+        continue;
+      }
+      for (Field field : fieldsOf(type)) {
+        if (field.isAnnotationPresent(PublicId.class)
+            && jsonName(field).equals(identity.property())) {
+          throw new SnowflakeIdException(
+              type.getName()
+                  + "."
+                  + field.getName()
+                  + " has @PublicId, which @JsonIdentityInfo ignores in references. Move it to an ID type, and give the field that type.");
+        }
+      }
+    }
+  }
+
+  private static String jsonName(Field field) {
+    JsonProperty property = field.getAnnotation(JsonProperty.class);
+    return property == null || property.value().isEmpty() ? field.getName() : property.value();
   }
 
   /** Whether making an instance may draw IDs: for its own fields, or in their initializers. */
