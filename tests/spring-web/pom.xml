@@ -52,6 +52,16 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-jackson2</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-webmvc-test</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springdoc</groupId>
       <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
       <version>3.2.0</version>
@@ -81,6 +91,7 @@
             <configuration>
               <argLine>${test.jvm} ${test.agent} -Dboot.version=${spring-boot3.version}</argLine>
               <reportNameSuffix>boot-3</reportNameSuffix>
+              <excludes>**/*Boot4IT*</excludes>
               <classpathDependencyScopeExclude>compile</classpathDependencyScopeExclude>
               <additionalClasspathDependencies>
                 <dependency>

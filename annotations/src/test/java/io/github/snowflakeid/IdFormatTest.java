@@ -78,6 +78,12 @@ class IdFormatTest {
   }
 
   @Test
+  void aTypeIdFromAnotherImplementationHoldsTheSameUuid() {
+    assertThat(USERS.parseUuid("user_01h455vb4pex5vsknk084sn02q"))
+        .isEqualTo(UUID.fromString("01890a5d-ac96-774b-bcce-b302099a8057"));
+  }
+
+  @Test
   void newTypeIdsHoldRisingVersion7Uuids() {
     String first = USERS.next();
     assertThat(USERS.parseUuid(first).version()).isEqualTo(7);

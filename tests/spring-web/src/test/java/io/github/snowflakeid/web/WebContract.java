@@ -40,9 +40,11 @@ abstract class WebContract {
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final WebApplicationType stack;
+  private final String[] properties;
   private ConfigurableApplicationContext context;
 
-  WebContract(WebApplicationType stack) {
+  WebContract(WebApplicationType stack, String... properties) {
+    this.properties = properties;
     this.stack = stack;
   }
 
@@ -60,6 +62,7 @@ abstract class WebContract {
                 "snowflakeid.strategy=segment",
                 "snowflakeid.store=memory",
                 "snowflakeid.secret=" + SECRET)
+            .properties(properties)
             .run();
   }
 
