@@ -1,43 +1,61 @@
 package io.github.snowflakeid.benchmarks;
 
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Times the Spring Boot example's start: bare, with the agent, and with the starter as well. */
 final class SpringStart {
-  private static final int ROUNDS = 8;
-  private static final List<String> PROGRAM =
-      List.of(
-          "-Dsnowflakeid.secret=Vq3kP9xLw2Zr7TbN5mYc8HdJ4sFg6AeU",
-          "-jar",
-          "examples/spring-boot/target/snowflakeid-example-spring-boot.jar",
-          "--server.address=127.0.0.1",
-          "--server.port=0");
-  private static final String WITHOUT_STARTER =
-      "--spring.autoconfigure.exclude=io.github.snowflakeid.boot.SnowflakeIdAutoConfiguration"
-          + ",io.github.snowflakeid.boot.data.SpringDataAutoConfiguration"
-          + ",io.github.snowflakeid.boot.web.WebAutoConfiguration";
+  private static final int ROUNDS = 12;
+  private static final String STARTED = "Started OrderService";
+  private static final Path EXAMPLE =
+      Path.of("examples/spring-boot/target/snowflakeid-example-spring-boot.jar");
 
   private SpringStart() {}
 
   static String compare() throws IOException {
     Path state = Scratch.folder();
-    List<String> excluding = new ArrayList<>(PROGRAM);
-    excluding.add(WITHOUT_STARTER);
+    List<String> with = program(EXAMPLE);
+    List<String> without = program(withoutStarter());
     double[] bare = new double[ROUNDS];
     double[] agent = new double[ROUNDS];
     double[] starter = new double[ROUNDS];
     for (int i = 0; i < ROUNDS; i++) {
-      bare[i] = Launch.millisUntil("Started ", state, "-Dno.agent", excluding);
-      agent[i] = Launch.millisUntil("Started ", state, Jmh.AGENT, excluding);
-      starter[i] = Launch.millisUntil("Started ", state, Jmh.AGENT, PROGRAM);
+      bare[i] = Launch.millisUntil(STARTED, state, "-Dno.agent", without);
+      agent[i] = Launch.millisUntil(STARTED, state, Jmh.AGENT, without);
+      starter[i] = Launch.millisUntil(STARTED, state, Jmh.AGENT, with);
     }
     Table table = new Table("median of " + ROUNDS, "without ms", "with ms", "ratio");
     row(table, "the agent", bare, agent);
-    row(table, "the starter's auto-configuration", agent, starter);
+    row(table, "the starter", agent, starter);
     return table.toString();
+  }
+
+  private static List<String> program(Path jar) {
+    return List.of(
+        "-Dsnowflakeid.secret=Vq3kP9xLw2Zr7TbN5mYc8HdJ4sFg6AeU",
+        "-jar",
+        jar.toString(),
+        "--server.address=127.0.0.1",
+        "--server.port=0");
+  }
+
+  /** Returns a copy of the example that lacks the starter and all that it brings but the core. */
+  private static Path withoutStarter() throws IOException {
+    Path copy = Files.copy(EXAMPLE, Scratch.folder().resolve("without-starter.jar"));
+    try (FileSystem jar = FileSystems.newFileSystem(copy);
+        Stream<Path> libraries = Files.list(jar.getPath("BOOT-INF/lib"))) {
+      for (Path library : libraries.toList()) {
+        if (library.getFileName().toString().matches("snowflakeid-(?!annotations).*")) {
+          Files.delete(library);
+        }
+      }
+    }
+    return copy;
   }
 
   private static void row(Table table, String added, double[] without, double[] with) {
