@@ -54,6 +54,14 @@ final class GeneratorBeans implements BeanDefinitionRegistryPostProcessor {
     }
   }
 
+  static boolean isInjected(ConfigurableListableBeanFactory beans, String name) {
+    return beans.containsSingleton(beanName(GENERATOR_BEAN, name));
+  }
+
+  private static String beanName(String prefix, String generator) {
+    return prefix + "." + generator;
+  }
+
   static IdGenerator generator(GeneratorRegistry registry, String name) {
     return registry.generator(name);
   }
@@ -82,8 +90,8 @@ final class GeneratorBeans implements BeanDefinitionRegistryPostProcessor {
     bean.setDefaultCandidate(false);
     bean.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
     // A context that was processed ahead of time has it already.
-    if (!definitions.containsBeanDefinition(prefix + "." + name)) {
-      definitions.registerBeanDefinition(prefix + "." + name, bean);
+    if (!definitions.containsBeanDefinition(beanName(prefix, name))) {
+      definitions.registerBeanDefinition(beanName(prefix, name), bean);
     }
   }
 }

@@ -67,7 +67,7 @@ final class StarterExtension implements ContextGenerators.Extension {
   @Override
   public void prepare() {
     migrate();
-    for (String bean : uninstalled) {
+    for (String bean : List.copyOf(uninstalled)) {
       if (!beans.isCurrentlyInCreation(bean)) {
         IdGenerator generator = beans.getBean(bean, IdGenerator.class);
         String name = Generators.builtName(generator);

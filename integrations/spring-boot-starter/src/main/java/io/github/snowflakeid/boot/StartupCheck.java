@@ -4,13 +4,16 @@ import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.boot.web.PublicIdCheck;
 import io.github.snowflakeid.internal.entity.IdField;
 import io.github.snowflakeid.internal.entity.IdSource;
-import io.github.snowflakeid.internal.generator.GeneratorRegistry;
 import io.github.snowflakeid.internal.orm.MappedClasses;
 import io.github.snowflakeid.internal.settings.Key;
 import io.github.snowflakeid.spring.internal.ContextGenerators;
 import java.lang.System.Logger.Level;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
 
@@ -83,14 +86,27 @@ final class StartupCheck implements SmartLifecycle {
     }
   }
 
+  /** Each check is a round trip to the store, so fields that draw alike share one. */
   private void reserve(Set<Class<?>> mapped) {
-    GeneratorRegistry registry = generators.registry();
-    registry.verify("");
-    generators.settings().namesInProperties().forEach(registry::verify);
-    mapped.stream()
-        .flatMap(type -> IdField.allOf(type).stream())
-        .map(IdField::source)
-        .distinct()
-        .forEach(IdSource::verify);
+    Set<String> names = new TreeSet<>(Set.of(""));
+    names.addAll(generators.installedNames());
+    names.addAll(generators.settings().namesInProperties());
+    // A variable keeps no spelling, so its name counts only once a qualifier has confirmed it.
+    generators.settings().namesInVariables().stream()
+        .filter(name -> GeneratorBeans.isInjected(context.getBeanFactory(), name))
+        .forEach(names::add);
+    Map<List<String>, IdSource> formats = new LinkedHashMap<>();
+    for (Class<?> type : mapped) {
+      for (IdField field : IdField.allOf(type)) {
+        IdSource source = field.source();
+        if (source.format() != null) {
+          formats.putIfAbsent(List.of(source.generator(), source.format().toString()), source);
+        } else if (source.type().valueType() != UUID.class) {
+          names.add(source.generator());
+        }
+      }
+    }
+    names.forEach(generators.registry()::verify);
+    formats.values().forEach(IdSource::verify);
   }
 }

@@ -7,6 +7,7 @@ import io.github.snowflakeid.internal.settings.Settings;
 import io.github.snowflakeid.internal.stores.ApplicationStore;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -84,6 +85,10 @@ public final class ContextGenerators {
 
   public EnvironmentSettings settings() {
     return settings;
+  }
+
+  public Set<String> installedNames() {
+    return Set.copyOf(installed.keySet());
   }
 
   public void extend(Extension extension) {

@@ -60,6 +60,18 @@ final class ActuatorIT {
   }
 
   @Test
+  void afterAFailedFirstIdHealthReturnsWithTheStore() throws IOException {
+    try (Proxy network = new Proxy(POSTGRES.port())) {
+      network.hang(true);
+      ApplicationContext context =
+          start(network, "snowflakeid.namespace=late", "snowflakeid.verify=false");
+      assertThat(health(context)).startsWith("DOWN");
+      network.hang(false);
+      assertThat(healthWhen(context, health -> health.startsWith("UP"))).doesNotContain("error");
+    }
+  }
+
+  @Test
   void theIndicatorCanBeTurnedOff() {
     var context =
         apps.with(ACTUATOR).properties("management.health.snowflakeid.enabled=false").run();

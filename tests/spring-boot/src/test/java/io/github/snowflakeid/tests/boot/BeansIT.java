@@ -107,6 +107,7 @@ final class BeansIT {
             .run()
             .getBean(Injected.class);
     assertThat(nodeOf(beans.ids.next())).isEqualTo(3);
+    assertThat(beans.notes.statistics().reserve()).as("before its first ID").isPositive();
     assertThat(nodeOf(beans.notes.next())).isEqualTo(4);
     assertThat(beans.invoices.statistics().reserve()).as("before its first ID").isPositive();
     assertThat(beans.invoices.next()).isEqualTo(1);
@@ -138,6 +139,7 @@ final class BeansIT {
         apps.with(NOTHING, Early.class, Own.class).properties("snowflakeid.store=datasource").run();
     assertThat(nodeOf(context.getBean(Early.class).id)).isEqualTo(21);
     assertThat(SnowflakeIds.generator()).isSameAs(context.getBean(IdGenerator.class));
+    assertThat(SnowflakeIds.generator("tickets").statistics().reserve()).isPositive();
     assertThat(SnowflakeIds.generator("tickets").next()).isEqualTo(70);
   }
 

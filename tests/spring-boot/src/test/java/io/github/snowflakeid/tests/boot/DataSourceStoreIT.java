@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeIds;
+import io.github.snowflakeid.jdbc.JdbcStoreProvider;
 import io.github.snowflakeid.rigs.Server;
 import io.github.snowflakeid.rigs.Servers;
 import java.lang.reflect.Proxy;
@@ -118,6 +119,16 @@ final class DataSourceStoreIT {
     }
   }
 
+  /** What applications wrote before there was a starter. */
+  static final class Recipe {
+    @Bean
+    static IdGenerator ids(DataSource dataSource) {
+      IdGenerator ids = IdGenerator.builder().store(JdbcStoreProvider.of(dataSource)).build();
+      SnowflakeIds.install(ids);
+      return ids;
+    }
+  }
+
   @RegisterExtension final Apps apps = new Apps();
   private String url;
 
@@ -150,6 +161,20 @@ final class DataSourceStoreIT {
     long first = SnowflakeIds.generator("invoices").next();
     app(JDBC).properties(settings).run();
     assertThat(first).isEqualTo(1);
+    assertThat(SnowflakeIds.generator("invoices").next()).isGreaterThan(2);
+    assertThat(marks(url, "namespace = 'shop' AND space = 'segment' AND name = 'invoices'"))
+        .isOne();
+  }
+
+  @Test
+  void aGeneratorThatABeanInstallsLendsItsDatabaseToANamedSegmentInEachContext() {
+    String[] settings = {
+      "snowflakeid.namespace=shop", "snowflakeid.generator.invoices.strategy=segment"
+    };
+    app(JDBC, Recipe.class).properties(settings).run();
+    assertThat(SnowflakeIds.generator("invoices").next()).isEqualTo(1);
+    var second = app(JDBC, Recipe.class).properties(settings).run();
+    assertThat(SnowflakeIds.generator()).isSameAs(second.getBean(IdGenerator.class));
     assertThat(SnowflakeIds.generator("invoices").next()).isGreaterThan(2);
     assertThat(marks(url, "namespace = 'shop' AND space = 'segment' AND name = 'invoices'"))
         .isOne();
