@@ -49,6 +49,10 @@ final class EntityFiller {
     return classesWithIds;
   }
 
+  boolean embeddablesHaveIds() {
+    return classesWithIds.stream().anyMatch(embeddables::contains);
+  }
+
   /** Returns the filled entity or embeddable, or its copy if it is a record. */
   Object fill(Object root, @Nullable Object except) {
     return IdFiller.fill(root, value -> value != except && enter(value));

@@ -40,9 +40,12 @@ final class InsertListener
   void listenTo(EventListenerRegistry registry) {
     registry.getEventListenerGroup(EventType.PRE_INSERT).prependListener(this);
     registry.getEventListenerGroup(EventType.PRE_UPSERT).prependListener(this);
-    registry.getEventListenerGroup(EventType.PRE_UPDATE).prependListener(this);
-    registry.getEventListenerGroup(EventType.PRE_COLLECTION_RECREATE).prependListener(this);
-    registry.getEventListenerGroup(EventType.PRE_COLLECTION_UPDATE).prependListener(this);
+    // Only embeddables need these. Any collection listener breaks 7.0's stateless sessions.
+    if (filler.embeddablesHaveIds()) {
+      registry.getEventListenerGroup(EventType.PRE_UPDATE).prependListener(this);
+      registry.getEventListenerGroup(EventType.PRE_COLLECTION_RECREATE).prependListener(this);
+      registry.getEventListenerGroup(EventType.PRE_COLLECTION_UPDATE).prependListener(this);
+    }
   }
 
   @Override

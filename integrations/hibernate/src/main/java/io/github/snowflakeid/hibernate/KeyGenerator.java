@@ -74,8 +74,8 @@ final class KeyGenerator implements BeforeExecutionGenerator {
                 (proxy, method, arguments) ->
                     method.getName().equals("isAssigned") ? false : generator);
         SimpleValue.class.getMethod("setCustomIdGeneratorCreator", creatorType).invoke(key, ours);
-        if (hibernate6 && key instanceof Component) {
-          // Under the strategy "assigned", an embedded key asks only its parts for generators.
+        if (hibernate6) {
+          // Under "assigned", it ignores the creator of an embedded key, and 6.6.0 that of a part.
           key.setIdentifierGeneratorStrategy(KeyGenerator.class.getName());
         }
       }

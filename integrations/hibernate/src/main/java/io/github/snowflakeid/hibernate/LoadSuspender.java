@@ -1,5 +1,7 @@
 package io.github.snowflakeid.hibernate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.snowflakeid.SnowflakeIds;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -41,11 +43,15 @@ final class LoadSuspender implements InvocationHandler {
    */
   static void install(BootstrapContext context) {
     ServiceBinding<SessionFactoryBuilderService> binding =
-        ((ServiceRegistryImplementor) context.getServiceRegistry())
-            .locateServiceBinding(SessionFactoryBuilderService.class);
+        requireNonNull(
+            ((ServiceRegistryImplementor) context.getServiceRegistry())
+                .locateServiceBinding(SessionFactoryBuilderService.class));
     SessionFactoryBuilderService service = binding.getService();
     if (service == null) {
-      service = binding.getLifecycleOwner().initiateService(binding.getServiceInitiator());
+      service =
+          binding
+              .getLifecycleOwner()
+              .initiateService(requireNonNull(binding.getServiceInitiator()));
     }
     if (!(service instanceof ContextWrapper)) {
       binding.setService(new ContextWrapper(service));

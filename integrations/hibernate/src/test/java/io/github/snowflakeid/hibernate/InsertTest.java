@@ -2,6 +2,7 @@ package io.github.snowflakeid.hibernate;
 
 import static io.github.snowflakeid.hibernate.Database.idsUsedBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.github.snowflakeid.SnowflakeId;
 import io.github.snowflakeid.SnowflakeIds;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import org.hibernate.Version;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -166,6 +168,9 @@ final class InsertTest {
     }
   }
 
+  /** It fails to build a collection event in a stateless session. */
+  private static final boolean HIBERNATE_7_0 = Version.getVersionString().startsWith("7.0.");
+
   private static Database db;
 
   @BeforeAll
@@ -244,6 +249,7 @@ final class InsertTest {
   @ParameterizedTest
   @EnumSource
   void elementCollectionsAreFilled(Way way) {
+    assumeFalse(way == Way.STATELESS && HIBERNATE_7_0);
     Folder folder = way.insert(db, new Folder());
     assertThat(serials("stamps", folder)).containsExactly(folder.stamps.iterator().next().serial);
     assertThat(serials("seals", folder)).containsExactly(folder.seals.get(0).serial());
@@ -270,6 +276,7 @@ final class InsertTest {
 
   @Test
   void aStatelessUpdateFillsTheElementsThatItInserts() {
+    assumeFalse(HIBERNATE_7_0);
     Folder folder = Way.STATELESS.insert(db, new Folder());
     folder.stamps.add(new Stamp());
     db.stateless(session -> session.update(folder));

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.SnowflakeId;
 import io.github.snowflakeid.testing.Logs;
+import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import org.hibernate.SessionFactory;
 import org.hibernate.boot.Metadata;
@@ -26,6 +29,8 @@ final class StartTest {
 
   @Entity(name = "Late")
   static class Late {
+    @ElementCollection List<String> tags = new ArrayList<>(List.of("a"));
+
     @Id
     @SnowflakeId(deferred = true)
     long id;
@@ -78,6 +83,14 @@ final class StartTest {
                 ((MetadataImpl) metadata).getBootstrapContext().getRepresentationStrategySelector())
             .isSameAs(ManagedTypeRepresentationResolverStandard.INSTANCE);
       }
+    }
+  }
+
+  @Test
+  void aStatelessSessionStoresACollectionThatHasNoIds() {
+    try (Database db = new Database(Late.class)) {
+      Way.STATELESS.insert(db, new Late());
+      assertThat(db.column("select tags from Late_tags where Late_id > 0")).containsExactly("a");
     }
   }
 }

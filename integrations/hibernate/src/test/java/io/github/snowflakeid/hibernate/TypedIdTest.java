@@ -95,11 +95,21 @@ final class TypedIdTest {
     @EmbeddedId TenantKey place = new TenantKey("t", new OrderId(0));
   }
 
+  @Entity(name = "Receipt")
+  static class Receipt {
+    @EmbeddedId
+    @SnowflakeId(format = "R{id:12}")
+    TicketId id;
+
+    @SnowflakeId(value = "receipts", format = "NO-{serial:4}", deferred = true)
+    String serial;
+  }
+
   private static Database db;
 
   @BeforeAll
   static void start() {
-    db = new Database(Purchase.class, Ticket.class, Rented.class);
+    db = new Database(Purchase.class, Ticket.class, Rented.class, Receipt.class);
   }
 
   @AfterAll
@@ -154,5 +164,16 @@ final class TypedIdTest {
     db.execute("insert into Purchase(id_number) values (-1000000)");
     Purchase row = db.get(manager -> manager.find(Purchase.class, new OrderId(-1000000)));
     assertThat(new Object[] {row.ticket, row.token}).containsOnlyNulls();
+  }
+
+  @Test
+  void formatsAndSerialNumbersAreFilledWithNoGap() {
+    for (Way way : Way.values()) {
+      Receipt receipt = way.insert(db, SnowflakeIds.without(Receipt::new));
+      assertThat(receipt.id.text).matches("R\\d{12}");
+      db.run(manager -> manager.find(Receipt.class, receipt.id));
+    }
+    assertThat(db.column("select serial from Receipt order by id_text"))
+        .containsExactly("NO-0001", "NO-0002", "NO-0003");
   }
 }
