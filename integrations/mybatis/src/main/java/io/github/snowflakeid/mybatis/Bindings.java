@@ -1,8 +1,8 @@
 package io.github.snowflakeid.mybatis;
 
+import io.github.snowflakeid.internal.entity.IdField;
 import io.github.snowflakeid.mybatis.ReadRecorder.Read;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -18,11 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a statement would send for a parameter as it is now, and which properties that is from. */
 final class Bindings {
-  /** MyBatis 3.6 reads a placeholder's value while it renders dynamic SQL, and 3.5 afterwards. */
-  private static final boolean MAPPINGS_HOLD_VALUES =
-      Arrays.stream(ParameterMapping.class.getMethods())
-          .anyMatch(method -> method.getName().equals("hasValue"));
-
   private final String sql;
   private final List<@Nullable Object> values = new ArrayList<>();
   private final IdentityHashMap<Object, Set<String>> properties = new IdentityHashMap<>();
@@ -78,6 +73,10 @@ final class Bindings {
     return properties.getOrDefault(owner, Set.of());
   }
 
+  boolean binds(Object owner, IdField field) {
+    return propertiesOf(owner).contains(field.field().getName());
+  }
+
   /** Returns the objects at which placeholders' paths begin: arguments, and the items of loops. */
   Set<Object> roots() {
     return roots;
@@ -91,15 +90,16 @@ final class Bindings {
   private BoundSql render(MappedStatement statement, Object parameter) {
     Configuration configuration = statement.getConfiguration();
     BoundSql bound = statement.getBoundSql(parameter);
-    boolean whole = configuration.getTypeHandlerRegistry().hasTypeHandler(parameter.getClass());
+    boolean whole =
+        MyBatisVersion.hasTypeHandler(configuration.getTypeHandlerRegistry(), parameter.getClass());
     MetaObject root = configuration.newMetaObject(parameter);
     for (ParameterMapping mapping : bound.getParameterMappings()) {
       String path = mapping.getProperty();
       if (mapping.getMode() == ParameterMode.OUT) {
         continue;
       }
-      if (MAPPINGS_HOLD_VALUES && (boolean) call(mapping, "hasValue")) {
-        values.add(call(mapping, "getValue"));
+      if (MyBatisVersion.holdsValue(mapping)) {
+        values.add(MyBatisVersion.heldValue(mapping));
       } else if (bound.hasAdditionalParameter(path)) {
         values.add(bound.getAdditionalParameter(path));
       } else {
@@ -107,13 +107,5 @@ final class Bindings {
       }
     }
     return bound;
-  }
-
-  private static Object call(ParameterMapping mapping, String method) {
-    try {
-      return ParameterMapping.class.getMethod(method).invoke(mapping);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("ParameterMapping." + method, e);
-    }
   }
 }

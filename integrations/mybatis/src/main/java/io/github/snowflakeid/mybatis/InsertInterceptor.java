@@ -55,12 +55,16 @@ final class InsertInterceptor implements Interceptor {
   public @Nullable Object intercept(Invocation invocation) throws Throwable {
     Object[] arguments = invocation.getArgs();
     MappedStatement statement = (MappedStatement) arguments[0];
-    if (arguments[1] != null && inserts(statement, arguments[1])) {
-      InsertParameter parameter = new InsertParameter(arguments[1]);
-      warn(statement, new RowFiller(statement, parameter).fill());
-      arguments[1] = parameter.value();
+    if (arguments[1] == null || !inserts(statement, arguments[1])) {
+      return invocation.proceed();
     }
-    return invocation.proceed();
+    InsertParameter parameter = new InsertParameter(arguments[1]);
+    warn(statement, new RowFiller(statement, parameter).fill());
+    WrittenIds written = new WrittenIds(statement, parameter);
+    arguments[1] = parameter.value();
+    Object result = invocation.proceed();
+    written.restore();
+    return result;
   }
 
   /** Also knows {@code @Select("insert ... returning")}, by the SQL of its first call. */

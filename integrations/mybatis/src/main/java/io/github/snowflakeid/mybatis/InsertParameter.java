@@ -2,6 +2,7 @@ package io.github.snowflakeid.mybatis;
 
 import io.github.snowflakeid.internal.entity.IdField;
 import io.github.snowflakeid.internal.orm.IdFiller;
+import io.github.snowflakeid.internal.orm.MappedClasses;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -26,6 +27,8 @@ final class InsertParameter {
   private final List<Object> items = new ArrayList<>();
 
   private boolean hasIterable;
+  private boolean hasId;
+  private boolean hasUnsetId;
 
   InsertParameter(Object parameter) {
     if (parameter instanceof ParamMap<?> named) {
@@ -37,6 +40,18 @@ final class InsertParameter {
     } else {
       value = Objects.requireNonNull(list(parameter));
     }
+    IdFiller.fill(
+        new Object[] {value},
+        object -> {
+          hasIterable |= object instanceof Iterable && !isContainer(object);
+          return mayEnter(object);
+        },
+        (owner, field, id) -> {
+          MappedClasses.warnIfUnwoven(owner.getClass());
+          hasId = true;
+          hasUnsetId |= !field.source().type().isSet(id);
+          return id;
+        });
   }
 
   /** Returns what the executor gets. */
@@ -47,13 +62,7 @@ final class InsertParameter {
   /** Lets an assigner choose the value of each ID field that the parameter leads to. */
   void assign(IdFiller.Assigner assigner) {
     Object[] roots = {value, items};
-    IdFiller.fill(
-        roots,
-        object -> {
-          hasIterable |= object instanceof Iterable && !isContainer(object);
-          return mayEnter(object);
-        },
-        assigner);
+    IdFiller.fill(roots, InsertParameter::mayEnter, assigner);
     if (roots[0] != value && value instanceof ParamMap<?> named) {
       // MyBatis tells named parameters from an application's own map by this class.
       ((Map<?, ?>) roots[0]).forEach((name, copy) -> arguments(named).put((String) name, copy));
@@ -62,15 +71,20 @@ final class InsertParameter {
     }
   }
 
-  /** Whether {@link #assign} has met an {@code Iterable}, whose rows it may have missed. */
-  boolean hasIterable() {
-    return hasIterable;
+  boolean leadsToIds() {
+    return hasId || !items.isEmpty();
+  }
+
+  boolean mayLeadToUnsetIds() {
+    return hasUnsetId || hasIterable;
   }
 
   /** Takes in those of a statement's loop items that no field leads to. */
   void adopt(Set<Object> loopItems) {
-    Set<Object> reached = topLevel(object -> false);
-    loopItems.stream().filter(item -> !reached.contains(item)).forEach(items::add);
+    if (hasIterable) {
+      Set<Object> reached = topLevel(object -> false);
+      loopItems.stream().filter(item -> !reached.contains(item)).forEach(items::add);
+    }
   }
 
   /** Returns the objects that no entity stands in front of. */

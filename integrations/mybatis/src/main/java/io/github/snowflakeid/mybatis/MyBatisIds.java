@@ -1,12 +1,8 @@
 package io.github.snowflakeid.mybatis;
 
-import io.github.snowflakeid.SnowflakeIdException;
 import io.github.snowflakeid.SnowflakeIds;
-import java.lang.reflect.Method;
-import java.util.Arrays;
 import java.util.Set;
 import org.apache.ibatis.executor.loader.ProxyFactory;
-import org.apache.ibatis.plugin.Interceptor;
 import org.apache.ibatis.session.Configuration;
 
 /** Adds snowflakeid to MyBatis or MyBatis-Plus. Under Spring Boot that happens by itself. */
@@ -17,10 +13,10 @@ public final class MyBatisIds {
    * Makes a configuration map results without using IDs, and fill unset IDs at insert. Call it
    * after setting an object factory or proxy factory of your own. A second call changes nothing.
    *
-   * @throws SnowflakeIdException if MyBatis is older than 3.5.2
+   * @throws io.github.snowflakeid.SnowflakeIdException if MyBatis is older than 3.5.2
    */
   public static void register(Configuration configuration) {
-    requireSupportedVersion();
+    MyBatisVersion.requireSupported();
     if (configuration.getInterceptors().stream().anyMatch(InsertInterceptor.class::isInstance)) {
       return;
     }
@@ -40,13 +36,5 @@ public final class MyBatisIds {
    */
   public static Set<Class<?>> mappedClasses(Configuration configuration) {
     return MapperTypes.withIds(configuration);
-  }
-
-  /** MyBatis does not tell its version. Since 3.5.2 a plugin needs only its one method. */
-  private static void requireSupportedVersion() {
-    if (Arrays.stream(Interceptor.class.getMethods()).noneMatch(Method::isDefault)) {
-      throw new SnowflakeIdException(
-          "snowflakeid-mybatis needs MyBatis 3.5.2 or later, but this one is older. Upgrade it.");
-    }
   }
 }

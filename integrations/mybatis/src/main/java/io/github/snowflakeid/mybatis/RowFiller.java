@@ -1,7 +1,6 @@
 package io.github.snowflakeid.mybatis;
 
 import io.github.snowflakeid.internal.entity.IdField;
-import io.github.snowflakeid.internal.orm.MappedClasses;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -46,7 +45,6 @@ final class RowFiller {
   private final InsertParameter parameter;
   private final Map<Trial, @Nullable Object> formerValues = new HashMap<>();
   private final Set<IdField> unwritten = new LinkedHashSet<>();
-  private boolean anyUnset;
 
   RowFiller(MappedStatement statement, InsertParameter parameter) {
     this.statement = statement;
@@ -55,8 +53,7 @@ final class RowFiller {
 
   /** Returns the ID fields of rows that the statement writes without any ID. */
   Set<IdField> fill() {
-    parameter.assign(this::survey);
-    if (!anyUnset && !parameter.hasIterable()) {
+    if (!parameter.mayLeadToUnsetIds()) {
       return Set.of();
     }
     Bindings before = Bindings.of(statement, parameter.value());
@@ -67,21 +64,13 @@ final class RowFiller {
       before = Bindings.of(statement, parameter.value());
     }
     if (before != null) {
-      if (parameter.hasIterable()) {
-        parameter.adopt(before.roots());
-      }
+      parameter.adopt(before.roots());
       fillRows(before);
       if (!formerValues.isEmpty()) {
         takeBackUnsent(before);
       }
     }
     return unwritten;
-  }
-
-  private @Nullable Object survey(Object owner, IdField field, @Nullable Object id) {
-    MappedClasses.warnIfUnwoven(owner.getClass());
-    anyUnset |= !field.source().type().isSet(id);
-    return id;
   }
 
   private void fillRows(Bindings bindings) {
@@ -98,7 +87,7 @@ final class RowFiller {
           if (whole.contains(owner)) {
             return field.source().orNext(id);
           }
-          if (bound.contains(field.field().getName())) {
+          if (bindings.binds(owner, field)) {
             return isParameter || !isReference(owner, bound) ? field.source().orNext(id) : id;
           }
           boolean mayBeHidden =
@@ -129,12 +118,12 @@ final class RowFiller {
         (owner, field, id) -> {
           Trial trial = new Trial(field.field(), id);
           if (!formerValues.containsKey(trial)
-              || binds(after, owner, field)
+              || after.binds(owner, field)
               || (textChanged && after.sql().contains("" + field.source().type().unwrap(id)))) {
             return id;
           }
           if (after.takesColumnFrom(owner)
-              && IdField.allOf(owner.getClass()).stream().noneMatch(f -> binds(after, owner, f))) {
+              && IdField.allOf(owner.getClass()).stream().noneMatch(f -> after.binds(owner, f))) {
             unwritten.add(field);
           }
           return formerValues.get(trial);
@@ -146,16 +135,12 @@ final class RowFiller {
     List<@Nullable Object> known = new ArrayList<>(before.values());
     parameter.assign(
         (owner, field, id) -> {
-          if (binds(after, owner, field)) {
+          if (after.binds(owner, field)) {
             known.add(id);
             known.add(field.source().type().unwrap(id));
           }
           return id;
         });
     return !new HashSet<>(known).containsAll(after.values());
-  }
-
-  private static boolean binds(Bindings bindings, Object owner, IdField field) {
-    return bindings.propertiesOf(owner).contains(field.field().getName());
   }
 }

@@ -15,10 +15,17 @@ final class SqlText {
       Pattern.compile(
           "(?is)" + COMMENT + "|'[^']*+'|\"[^\"]*+\"|`[^`]*+`|\\b(values?\\s*+\\()|\\b(select)\\b");
 
+  private static final Pattern UPSERT =
+      Pattern.compile("(?i)\\b(?:on\\s++(?:duplicate|conflict)|ignore|merge|exists)\\b");
+
   private SqlText() {}
 
   static boolean isInsert(String sql) {
     return INSERT.matcher(sql).lookingAt();
+  }
+
+  static boolean mayKeepOlderRow(String sql) {
+    return UPSERT.matcher(sql).find();
   }
 
   /** Whether an insert takes its rows from a query, and not from a list of values. */

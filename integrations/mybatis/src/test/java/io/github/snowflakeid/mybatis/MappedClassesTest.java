@@ -28,7 +28,7 @@ final class MappedClassesTest {
 
   interface Generic<T> {
     @Insert("insert into item(id) values (#{rows[0].id})")
-    void insert(@Param("rows") List<? extends T> rows, @Param("late") Late[] late);
+    void insert(@Param("rows") List<T> rows, @Param("late") List<? extends Late[]> late);
   }
 
   interface Items extends Generic<Written> {
@@ -51,7 +51,7 @@ final class MappedClassesTest {
     try (Logs logs = new Logs();
         SqlSession session = db.open(Items.class)) {
       Items items = session.getMapper(Items.class);
-      items.insert(List.of(new Written()), new Late[] {new Late()});
+      items.insert(List.of(new Written()), List.<Late[]>of(new Late[] {new Late()}));
       items.insert(List.of(new Written()), null);
       assertThat(items.all()).hasSize(2).allMatch(row -> row.id > 0);
       assertThat(logs.containing("stays unset"))

@@ -37,6 +37,24 @@ final class TypedIdTest {
     ItemId parent;
   }
 
+  static class Receipt {
+    @SnowflakeId(deferred = true)
+    Long id;
+
+    @SnowflakeId(value = "receipts", format = "NO-{serial:4}", deferred = true)
+    String code;
+
+    @SnowflakeId(format = "R{base32}")
+    String name;
+  }
+
+  interface Receipts {
+    @Insert(
+        "<script>insert into item(id, name <if test='code != null'>, code</if>)"
+            + " values (#{id}, #{name} <if test='code != null'>, #{code}</if>)</script>")
+    void insert(Receipt receipt);
+  }
+
   interface Items {
     @Insert("insert into item(id, number, parent) values (#{id}, #{number.value}, #{parent})")
     void insert(Item item);
@@ -62,5 +80,16 @@ final class TypedIdTest {
               idsUsedBy(() -> assertThat(items.only()).usingRecursiveComparison().isEqualTo(item)))
           .isZero();
     }
+  }
+
+  @Test
+  void formatsAndSerialNumbersAreFilledWithNoGap() {
+    Database db = new Database();
+    try (SqlSession session = db.open(Receipts.class)) {
+      session.getMapper(Receipts.class).insert(SnowflakeIds.without(Receipt::new));
+      session.getMapper(Receipts.class).insert(new Receipt());
+    }
+    assertThat(db.column("select code from item where name regexp '^R[0-9A-Z]{13}$' order by id"))
+        .containsExactly("NO-0001", "NO-0002");
   }
 }

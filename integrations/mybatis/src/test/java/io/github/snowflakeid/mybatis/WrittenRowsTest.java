@@ -11,6 +11,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Param;
+import org.apache.ibatis.annotations.SelectKey;
+import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.SqlSession;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -85,6 +87,9 @@ final class WrittenRowsTest {
         "insert into item(id, name) values (#{id}, #{owner,typeHandler=io.github.snowflakeid.mybatis.WrittenRowsTest$AsText})")
     void withDocument(Item row);
 
+    @Insert("insert into item(id, name) values (-6, #{whole})")
+    void asWhole(Item row);
+
     @Insert(ROWS + "'rows'" + END)
     void rows(@Param("rows") Iterable<?> rows);
 
@@ -96,6 +101,22 @@ final class WrittenRowsTest {
             + EACH
             + "'rows'>(<if test='row.id != null'>#{row.id}</if>, null)</foreach></script>")
     void selective(@Param("rows") List<?> rows);
+
+    @Insert("insert into item(id) values (#{id})")
+    @SelectKey(statement = "select 0", keyProperty = "id", before = false, resultType = Long.class)
+    void readingKeyAfter(Item row);
+
+    @Insert("insert into item(id) values (#{id})")
+    @SelectKey(statement = "select -7", keyProperty = "id", before = true, resultType = Long.class)
+    void readingKeyBefore(Item row);
+
+    @Insert("insert into item(id) select #{id} where not exists (select 1 from item)")
+    @SelectKey(
+        statement = "select min(id) from item",
+        keyProperty = "id",
+        before = false,
+        resultType = Long.class)
+    void unlessPresent(Item row);
 
     @Insert("insert into item(id) values (#{key})")
     void byGetter(Item row);
@@ -194,6 +215,18 @@ final class WrittenRowsTest {
   }
 
   @Test
+  void aParameterThatHasATypeHandlerIsFilled() {
+    Configuration configuration = new Configuration();
+    configuration.getTypeHandlerRegistry().register(Item.class, new AsText());
+    Item item = new Item();
+    try (SqlSession handled = db.open(configuration, Items.class)) {
+      handled.getMapper(Items.class).asWhole(item);
+    }
+    assertThat(db.column("select name from item where name not like '%null%'"))
+        .containsExactly(item.id + " " + item.code);
+  }
+
+  @Test
   void everyKindOfIterableIsFilled() {
     List<Item> kept = List.of(new Item(), new Item());
     Iterator<Item> once = List.of(new Item()).iterator();
@@ -227,6 +260,23 @@ final class WrittenRowsTest {
       route.accept(item);
       assertThat(db.column("select id from item")).contains(item.id);
     }
+  }
+
+  @Test
+  void aStatementThatReadsAKeyLeavesTheRowsOwn() {
+    Item unset = new Item();
+    Item set = new Item();
+    set.id = -3L;
+    set.code = "set";
+    Item sequenced = new Item();
+    Item present = new Item();
+    items.readingKeyAfter(unset);
+    items.readingKeyAfter(set);
+    items.readingKeyBefore(sequenced);
+    items.unlessPresent(present);
+    assertThat(db.column("select id from item order by id"))
+        .containsExactly(sequenced.id, set.id, unset.id);
+    assertThat(present.id).isEqualTo(sequenced.id);
   }
 
   @Test
