@@ -23,6 +23,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,11 +56,13 @@ public final class IdFiller {
       };
 
   private final Assigner assigner;
+  private final UnaryOperator<Iterable<?>> replacer;
   private final IdentityHashMap<Object, Object> results = new IdentityHashMap<>();
   private boolean changedAny;
 
-  private IdFiller(Assigner assigner) {
+  private IdFiller(Assigner assigner, UnaryOperator<Iterable<?>> replacer) {
     this.assigner = assigner;
+    this.replacer = replacer;
   }
 
   /**
@@ -73,8 +76,18 @@ public final class IdFiller {
 
   /** As above, but the assigner chooses the values. It sees each ID field once, set or not. */
   public static Object fill(Object root, Predicate<Object> enter, Assigner assigner) {
+    return new IdFiller(assigner, iterable -> iterable).run(root, enter);
+  }
+
+  /** Fills nothing, but offers the replacer each iterable in a place that can take any other. */
+  public static Object replaceIterables(
+      Object root, Predicate<Object> enter, UnaryOperator<Iterable<?>> replacer) {
+    return new IdFiller((owner, field, value) -> value, replacer).run(root, enter);
+  }
+
+  private Object run(Object root, Predicate<Object> enter) {
     try {
-      return new IdFiller(assigner).walk(root, enter);
+      return walk(root, enter);
     } catch (ReflectiveOperationException | IllegalArgumentException e) {
       throw new SnowflakeIdException(
           "The IDs in a "
@@ -94,7 +107,16 @@ public final class IdFiller {
         continue;
       }
       Object part = visit.parts[visit.next];
-      if (part != null && !results.containsKey(part) && canHoldIds(part) && enter.test(part)) {
+      Object replaced =
+          part instanceof Iterable<?> rows && visit.takesAnyIterable()
+              ? replacer.apply(rows)
+              : part;
+      if (replaced != part) {
+        visit.advance(replaced);
+      } else if (part != null
+          && !results.containsKey(part)
+          && canHoldIds(part)
+          && enter.test(part)) {
         path.push(new Visit(part));
       } else {
         visit.advance(results.getOrDefault(part, part));
@@ -151,6 +173,12 @@ public final class IdFiller {
           parts[i] = fields.get(i).get(owner);
         }
       }
+    }
+
+    boolean takesAnyIterable() {
+      return fields.isEmpty()
+          ? owner instanceof Map || owner.getClass() == Object[].class
+          : fields.get(next).getType().isAssignableFrom(Iterable.class);
     }
 
     void advance(@Nullable Object result) throws IllegalAccessException {

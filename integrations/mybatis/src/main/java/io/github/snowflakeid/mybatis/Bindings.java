@@ -2,6 +2,8 @@ package io.github.snowflakeid.mybatis;
 
 import io.github.snowflakeid.internal.entity.IdField;
 import io.github.snowflakeid.mybatis.ReadRecorder.Read;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -18,6 +20,22 @@ import org.jspecify.annotations.Nullable;
 
 /** What a statement would send for a parameter as it is now, and which properties that is from. */
 final class Bindings {
+  /** The names of a class's instance fields, inherited ones too. */
+  private static final ClassValue<Set<String>> FIELD_NAMES =
+      new ClassValue<>() {
+        @Override
+        protected Set<String> computeValue(Class<?> type) {
+          Class<?> parent = type.getSuperclass();
+          Set<String> names = new HashSet<>(parent == null ? Set.of() : get(parent));
+          for (Field field : IdField.declaredFields(type)) {
+            if (!Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
+              names.add(field.getName());
+            }
+          }
+          return names;
+        }
+      };
+
   private final String sql;
   private final List<@Nullable Object> values = new ArrayList<>();
   private final IdentityHashMap<Object, Set<String>> properties = new IdentityHashMap<>();
@@ -69,12 +87,28 @@ final class Bindings {
   }
 
   /** Returns the names of an object's properties that lie on a placeholder's path. */
-  Set<String> propertiesOf(Object owner) {
+  private Set<String> propertiesOf(Object owner) {
     return properties.getOrDefault(owner, Set.of());
   }
 
   boolean binds(Object owner, IdField field) {
     return propertiesOf(owner).contains(field.field().getName());
+  }
+
+  /** Whether a property that is no field is read, and so may be made from any of the fields. */
+  boolean callsGetterOf(Object owner) {
+    return !FIELD_NAMES.get(owner.getClass()).containsAll(propertiesOf(owner));
+  }
+
+  /**
+   * Whether nothing but an object's IDs is bound. A class of nothing but IDs has no row to refer
+   * to: it is a part of its owner.
+   */
+  boolean onlyRefersTo(Object object) {
+    List<String> ids =
+        IdField.allOf(object.getClass()).stream().map(id -> id.field().getName()).toList();
+    return ids.containsAll(propertiesOf(object))
+        && !ids.containsAll(FIELD_NAMES.get(object.getClass()));
   }
 
   /** Returns the objects at which placeholders' paths begin: arguments, and the items of loops. */

@@ -1,11 +1,9 @@
 package io.github.snowflakeid.mybatis;
 
-import io.github.snowflakeid.internal.entity.IdField;
-import java.lang.System.Logger.Level;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.ibatis.cache.CacheKey;
+import org.apache.ibatis.executor.BatchExecutor;
 import org.apache.ibatis.executor.Executor;
 import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.MappedStatement;
@@ -13,6 +11,7 @@ import org.apache.ibatis.mapping.SqlCommandType;
 import org.apache.ibatis.plugin.Interceptor;
 import org.apache.ibatis.plugin.Intercepts;
 import org.apache.ibatis.plugin.Invocation;
+import org.apache.ibatis.plugin.Plugin;
 import org.apache.ibatis.plugin.Signature;
 import org.apache.ibatis.session.ResultHandler;
 import org.apache.ibatis.session.RowBounds;
@@ -45,26 +44,84 @@ import org.jspecify.annotations.Nullable;
   @Signature(
       type = Executor.class,
       method = "queryCursor",
-      args = {MappedStatement.class, Object.class, RowBounds.class})
+      args = {MappedStatement.class, Object.class, RowBounds.class}),
+  @Signature(
+      type = Executor.class,
+      method = "flushStatements",
+      args = {}),
+  @Signature(type = Executor.class, method = "commit", args = boolean.class)
 })
 final class InsertInterceptor implements Interceptor {
-  private final Map<String, Boolean> insertsById = new ConcurrentHashMap<>();
-  private final Set<String> warnedStatements = ConcurrentHashMap.newKeySet();
+  private final Map<String, Boolean> insertsById;
+  private final OmissionWarnings warnings;
+
+  /** The IDs of the rows that this executor has batched and not yet sent. */
+  private final WrittenIds batched = new WrittenIds();
+
+  InsertInterceptor() {
+    this(new ConcurrentHashMap<>(), new OmissionWarnings());
+  }
+
+  private InsertInterceptor(Map<String, Boolean> insertsById, OmissionWarnings warnings) {
+    this.insertsById = insertsById;
+    this.warnings = warnings;
+  }
+
+  /** Gives each executor, and so each session, an interceptor of its own. */
+  @Override
+  public Object plugin(Object target) {
+    return target instanceof Executor
+        ? Plugin.wrap(target, new InsertInterceptor(insertsById, warnings))
+        : target;
+  }
 
   @Override
-  public @Nullable Object intercept(Invocation invocation) throws Throwable {
-    Object[] arguments = invocation.getArgs();
-    MappedStatement statement = (MappedStatement) arguments[0];
-    if (arguments[1] == null || !inserts(statement, arguments[1])) {
-      return invocation.proceed();
+  public @Nullable Object intercept(Invocation call) throws ReflectiveOperationException {
+    Object[] arguments = call.getArgs();
+    if (arguments == null || !(arguments[0] instanceof MappedStatement statement)) {
+      return sendBatch(call);
     }
-    InsertParameter parameter = new InsertParameter(arguments[1]);
-    warn(statement, new RowFiller(statement, parameter).fill());
-    WrittenIds written = new WrittenIds(statement, parameter);
-    arguments[1] = parameter.value();
-    Object result = invocation.proceed();
-    written.restore();
+    if (arguments[1] == null || Boolean.FALSE.equals(insertsById.get(statement.getId()))) {
+      return run(statement, call);
+    }
+    try (InsertParameter parameter = new InsertParameter(statement, arguments[1])) {
+      if (inserts(statement, parameter.value())) {
+        return insert(statement, parameter, call);
+      }
+      arguments[1] = parameter.value();
+      return run(statement, call);
+    }
+  }
+
+  private @Nullable Object insert(
+      MappedStatement statement, InsertParameter parameter, Invocation call)
+      throws ReflectiveOperationException {
+    RowFiller filler = new RowFiller(statement, parameter);
+    warnings.check(statement, parameter, filler.fill());
+    call.getArgs()[1] = parameter.value();
+    WrittenIds written = WrittenIds.of(statement, parameter);
+    Object result = written.keepDuring(() -> run(statement, call));
+    if (result instanceof Integer rows) {
+      if (rows == BatchExecutor.BATCH_UPDATE_RETURN_VALUE) {
+        batched.addAll(written);
+      } else if (rows == 0) {
+        filler.noRowWasWritten();
+      }
+    }
     return result;
+  }
+
+  /** A query sends the batch first, unless the second-level cache answers it. */
+  private @Nullable Object run(MappedStatement statement, Invocation call)
+      throws ReflectiveOperationException {
+    if (call.getMethod().getName().equals("update")) {
+      return call.proceed();
+    }
+    return statement.getCache() == null ? sendBatch(call) : batched.keepDuring(call::proceed);
+  }
+
+  private @Nullable Object sendBatch(Invocation call) throws ReflectiveOperationException {
+    return batched.drain().keepDuring(call::proceed);
   }
 
   /** Also knows {@code @Select("insert ... returning")}, by the SQL of its first call. */
@@ -83,18 +140,5 @@ final class InsertInterceptor implements Interceptor {
       insertsById.put(statement.getId(), inserts);
     }
     return inserts;
-  }
-
-  private void warn(MappedStatement statement, Set<IdField> unwritten) {
-    if (!unwritten.isEmpty() && warnedStatements.add(statement.getId())) {
-      System.getLogger("io.github.snowflakeid")
-          .log(
-              Level.WARNING,
-              statement.getId()
-                  + " does not write "
-                  + unwritten.iterator().next()
-                  + ", so it gets no ID. Add its column to the statement. In MyBatis Dynamic SQL,"
-                  + " map it with toProperty, or have the constructor assign the ID.");
-    }
   }
 }

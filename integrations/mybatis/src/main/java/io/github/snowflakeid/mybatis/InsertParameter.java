@@ -9,41 +9,45 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.ibatis.binding.MapperMethod.ParamMap;
+import org.apache.ibatis.mapping.MappedStatement;
 import org.jspecify.annotations.Nullable;
 
 /** An insert's parameter and the objects that it leads to. Filling a record replaces it here. */
-final class InsertParameter {
+final class InsertParameter implements AutoCloseable {
   /** A wrapper's entity is a query probe, and the lazy loaders lead to the whole application. */
   private static final List<String> FRAMEWORKS =
       List.of("org.apache.ibatis.", "com.baomidou.mybatisplus.", "org.springframework.");
 
   private Object value;
 
-  /** The rows in an {@code Iterable} that is no collection, which only the statement iterates. */
+  /** The rows in an {@code Iterable} that no replay could stand in for. */
   private final List<Object> items = new ArrayList<>();
 
   private boolean hasIterable;
+  private boolean hasReplays;
   private boolean hasId;
   private boolean hasUnsetId;
 
-  InsertParameter(Object parameter) {
-    if (parameter instanceof ParamMap<?> named) {
-      // Each argument stands under two names, and may allow only one iteration.
-      IdentityHashMap<Object, Object> listed = new IdentityHashMap<>();
-      arguments(named)
-          .replaceAll((name, argument) -> listed.computeIfAbsent(argument, InsertParameter::list));
-      value = named;
-    } else {
-      value = Objects.requireNonNull(list(parameter));
+  /** Once this returns, the statement may be rendered any number of times, until {@link #close}. */
+  InsertParameter(MappedStatement statement, Object parameter) {
+    value = parameter;
+    survey();
+    if (hasIterable) {
+      replayLoops(statement);
+      survey();
     }
+  }
+
+  private void survey() {
     IdFiller.fill(
         new Object[] {value},
         object -> {
-          hasIterable |= object instanceof Iterable && !isContainer(object);
+          hasIterable |= isBareIterable(object);
           return mayEnter(object);
         },
         (owner, field, id) -> {
@@ -54,6 +58,36 @@ final class InsertParameter {
         });
   }
 
+  /** Leaves a replay in place of each iterable that the statement loops over and no more. */
+  private void replayLoops(MappedStatement statement) {
+    // A named argument stands under two names.
+    IdentityHashMap<Iterable<?>, Replay> replays = new IdentityHashMap<>();
+    replaceIterables(
+        rows -> isBareIterable(rows) ? replays.computeIfAbsent(rows, Replay::new) : rows);
+    if (!replays.isEmpty()) {
+      hasReplays = true;
+      boolean renders = Bindings.of(statement, value) != null;
+      removeReplays(replay -> !replay.wasRead() || !(renders || replay.sourceOnlyIterates()));
+    }
+  }
+
+  /** Gives the caller's objects their own iterables back. */
+  @Override
+  public void close() {
+    if (hasReplays) {
+      removeReplays(replay -> true);
+    }
+  }
+
+  private void removeReplays(Predicate<Replay> which) {
+    replaceIterables(
+        rows -> rows instanceof Replay replay && which.test(replay) ? replay.source() : rows);
+  }
+
+  private void replaceIterables(UnaryOperator<Iterable<?>> replacer) {
+    change(roots -> IdFiller.replaceIterables(roots, InsertParameter::mayEnter, replacer));
+  }
+
   /** Returns what the executor gets. */
   Object value() {
     return value;
@@ -61,8 +95,12 @@ final class InsertParameter {
 
   /** Lets an assigner choose the value of each ID field that the parameter leads to. */
   void assign(IdFiller.Assigner assigner) {
+    change(roots -> IdFiller.fill(roots, InsertParameter::mayEnter, assigner));
+  }
+
+  private void change(Consumer<Object[]> walk) {
     Object[] roots = {value, items};
-    IdFiller.fill(roots, InsertParameter::mayEnter, assigner);
+    walk.accept(roots);
     if (roots[0] != value && value instanceof ParamMap<?> named) {
       // MyBatis tells named parameters from an application's own map by this class.
       ((Map<?, ?>) roots[0]).forEach((name, copy) -> arguments(named).put((String) name, copy));
@@ -114,26 +152,8 @@ final class InsertParameter {
     return object instanceof Map || object instanceof Collection || object instanceof Object[];
   }
 
-  /**
-   * Returns an argument, or a list in place of an {@code Iterable} that would not give MyBatis the
-   * filled rows: one that is spent, makes its rows anew, or holds records.
-   */
-  private static @Nullable Object list(@Nullable Object argument) {
-    if (!(argument instanceof Iterable<?> iterable) || isContainer(argument) || hasIds(argument)) {
-      return argument;
-    }
-    List<@Nullable Object> first = new ArrayList<>();
-    List<@Nullable Object> second = new ArrayList<>();
-    iterable.forEach(first::add);
-    iterable.forEach(second::add);
-    for (int i = 0; i < first.size(); i++) {
-      Object item = first.get(i);
-      if (i == second.size()
-          || (hasIds(item) && (item != second.get(i) || item instanceof Record))) {
-        return first;
-      }
-    }
-    return argument;
+  private static boolean isBareIterable(Object object) {
+    return object instanceof Iterable && !isContainer(object);
   }
 
   private static boolean mayEnter(Object object) {

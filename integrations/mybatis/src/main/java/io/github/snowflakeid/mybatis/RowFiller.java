@@ -2,7 +2,6 @@ package io.github.snowflakeid.mybatis;
 
 import io.github.snowflakeid.internal.entity.IdField;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,29 +21,15 @@ import org.jspecify.annotations.Nullable;
  * loses it again unless a second rendering sends it.
  */
 final class RowFiller {
-  /** The names of a class's instance fields, inherited ones too. */
-  private static final ClassValue<Set<String>> FIELD_NAMES =
-      new ClassValue<>() {
-        @Override
-        protected Set<String> computeValue(Class<?> type) {
-          Class<?> parent = type.getSuperclass();
-          Set<String> names = new HashSet<>(parent == null ? Set.of() : get(parent));
-          for (Field field : IdField.declaredFields(type)) {
-            if (!Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
-              names.add(field.getName());
-            }
-          }
-          return names;
-        }
-      };
-
-  /** An ID on trial. It is known by its value, since a record's copy is another object. */
-  private record Trial(Field field, @Nullable Object id) {}
+  /** A new ID. It is known by its value, since a record's copy is another object. */
+  private record Drawn(Field field, @Nullable Object id) {}
 
   private final MappedStatement statement;
   private final InsertParameter parameter;
-  private final Map<Trial, @Nullable Object> formerValues = new HashMap<>();
+  private final Map<Drawn, @Nullable Object> formerValues = new HashMap<>();
+  private final Set<Drawn> onTrial = new HashSet<>();
   private final Set<IdField> unwritten = new LinkedHashSet<>();
+  private String sql = "";
 
   RowFiller(MappedStatement statement, InsertParameter parameter) {
     this.statement = statement;
@@ -59,18 +44,37 @@ final class RowFiller {
     Bindings before = Bindings.of(statement, parameter.value());
     if (before == null) {
       Set<Object> parameters = parameter.topLevel(InsertParameter::hasIds);
-      parameter.assign(
-          (owner, field, id) -> parameters.contains(owner) ? field.source().orNext(id) : id);
+      parameter.assign((owner, field, id) -> parameters.contains(owner) ? orNext(field, id) : id);
       before = Bindings.of(statement, parameter.value());
     }
     if (before != null) {
+      sql = before.sql();
       parameter.adopt(before.roots());
       fillRows(before);
-      if (!formerValues.isEmpty()) {
+      if (!onTrial.isEmpty()) {
         takeBackUnsent(before);
       }
     }
     return unwritten;
+  }
+
+  /**
+   * Takes the new IDs back if the statement gave way to an older row. Any other may have written
+   * rows that it does not count, as through a trigger or a procedure.
+   */
+  void noRowWasWritten() {
+    if (SqlText.mayKeepOlderRow(sql)) {
+      parameter.assign(
+          (owner, field, id) -> formerValues.getOrDefault(new Drawn(field.field(), id), id));
+    }
+  }
+
+  private Object orNext(IdField field, @Nullable Object id) {
+    Object filled = field.source().orNext(id);
+    if (filled != id) {
+      formerValues.put(new Drawn(field.field(), filled), id);
+    }
+    return filled;
   }
 
   private void fillRows(Bindings bindings) {
@@ -82,30 +86,21 @@ final class RowFiller {
     boolean mayHoldProbes = SqlText.insertsFromSelect(bindings.sql());
     parameter.assign(
         (owner, field, id) -> {
-          Set<String> bound = bindings.propertiesOf(owner);
           boolean isParameter = parameters.contains(owner);
           if (whole.contains(owner)) {
-            return field.source().orNext(id);
+            return orNext(field, id);
           }
           if (bindings.binds(owner, field)) {
-            return isParameter || !isReference(owner, bound) ? field.source().orNext(id) : id;
+            return isParameter || !bindings.onlyRefersTo(owner) ? orNext(field, id) : id;
           }
-          boolean mayBeHidden =
-              isParameter || !FIELD_NAMES.get(owner.getClass()).containsAll(bound);
+          boolean mayBeHidden = isParameter || bindings.callsGetterOf(owner);
           if (mayHoldProbes || !mayBeHidden || field.source().type().isSet(id)) {
             return id;
           }
-          Object drawn = field.source().next();
-          formerValues.put(new Trial(field.field(), drawn), id);
+          Object drawn = orNext(field, id);
+          onTrial.add(new Drawn(field.field(), drawn));
           return drawn;
         });
-  }
-
-  /** A class of nothing but IDs has no row to refer to. It is a part of its owner. */
-  private static boolean isReference(Object object, Set<String> bound) {
-    List<String> ids =
-        IdField.allOf(object.getClass()).stream().map(id -> id.field().getName()).toList();
-    return ids.containsAll(bound) && !ids.containsAll(FIELD_NAMES.get(object.getClass()));
   }
 
   private void takeBackUnsent(Bindings before) {
@@ -116,8 +111,8 @@ final class RowFiller {
     boolean textChanged = !after.sql().equals(before.sql());
     parameter.assign(
         (owner, field, id) -> {
-          Trial trial = new Trial(field.field(), id);
-          if (!formerValues.containsKey(trial)
+          Drawn trial = new Drawn(field.field(), id);
+          if (!onTrial.contains(trial)
               || after.binds(owner, field)
               || (textChanged && after.sql().contains("" + field.source().type().unwrap(id)))) {
             return id;

@@ -10,10 +10,11 @@ final class SqlText {
   private static final Pattern INSERT =
       Pattern.compile("(?is)(?:\\s++|" + COMMENT + ")*+(?:insert|replace)\\b");
 
-  /** It also matches comments and quoted text, to pass over the words in them. */
+  private static final Pattern NO_WORDS =
+      Pattern.compile("(?s)" + COMMENT + "|'[^']*+'|\"[^\"]*+\"|`[^`]*+`");
+
   private static final Pattern SOURCE_OF_ROWS =
-      Pattern.compile(
-          "(?is)" + COMMENT + "|'[^']*+'|\"[^\"]*+\"|`[^`]*+`|\\b(values?\\s*+\\()|\\b(select)\\b");
+      Pattern.compile("(?i)\\b(?:values?\\s*+\\(|(select)\\b)");
 
   private static final Pattern UPSERT =
       Pattern.compile("(?i)\\b(?:on\\s++(?:duplicate|conflict)|ignore|merge|exists)\\b");
@@ -25,16 +26,16 @@ final class SqlText {
   }
 
   static boolean mayKeepOlderRow(String sql) {
-    return UPSERT.matcher(sql).find();
+    return UPSERT.matcher(words(sql)).find();
   }
 
   /** Whether an insert takes its rows from a query, and not from a list of values. */
   static boolean insertsFromSelect(String sql) {
-    for (Matcher word = SOURCE_OF_ROWS.matcher(sql); word.find() && word.group(1) == null; ) {
-      if (word.group(2) != null) {
-        return true;
-      }
-    }
-    return false;
+    Matcher source = SOURCE_OF_ROWS.matcher(words(sql));
+    return source.find() && source.group(1) != null;
+  }
+
+  private static String words(String sql) {
+    return NO_WORDS.matcher(sql).replaceAll(" ");
   }
 }

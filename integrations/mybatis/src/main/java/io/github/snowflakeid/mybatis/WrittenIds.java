@@ -11,15 +11,24 @@ import org.apache.ibatis.mapping.MappedStatement;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts back the IDs that an insert wrote, where it then reads a generated key over them. After a
- * row that brought its own key, MySQL's {@code LAST_INSERT_ID()} is 0 or another row's.
+ * Keeps the IDs that inserts write, where they then read a generated key over them. After a row
+ * that brought its own key, MySQL's {@code LAST_INSERT_ID()} is 0 or another row's.
  */
 final class WrittenIds {
-  private record Written(Object owner, IdField field, @Nullable Object id) {}
+  interface Call {
+    @Nullable Object proceed() throws ReflectiveOperationException;
+  }
+
+  private record Written(Object owner, IdField field) {
+    @Nullable Object id() {
+      return field.get(owner);
+    }
+  }
 
   private final List<Written> written = new ArrayList<>();
 
-  WrittenIds(MappedStatement statement, InsertParameter parameter) {
+  static WrittenIds of(MappedStatement statement, InsertParameter parameter) {
+    WrittenIds ids = new WrittenIds();
     Bindings bindings =
         parameter.leadsToIds() && readsKeyAfterwards(statement)
             ? Bindings.of(statement, parameter.value())
@@ -29,17 +38,40 @@ final class WrittenIds {
       parameter.assign(
           (owner, field, id) -> {
             if (bindings.binds(owner, field) && field.source().type().isSet(id)) {
-              written.add(new Written(owner, field, id));
+              ids.written.add(new Written(owner, field));
             }
             return id;
           });
     }
+    return ids;
   }
 
-  void restore() {
-    for (Written one : written) {
-      if (!Objects.equals(one.field().get(one.owner()), one.id())) {
-        one.field().set(one.owner(), one.id());
+  void addAll(WrittenIds other) {
+    written.addAll(other.written);
+  }
+
+  /** Returns these IDs, and forgets them here. */
+  WrittenIds drain() {
+    WrittenIds all = new WrittenIds();
+    all.addAll(this);
+    written.clear();
+    return all;
+  }
+
+  /** Makes a call that may read generated keys, and undoes what it did to these IDs. */
+  @Nullable Object keepDuring(Call call) throws ReflectiveOperationException {
+    // A result handler may use the session, and so change the list.
+    List<Written> kept = List.copyOf(written);
+    List<@Nullable Object> ids = new ArrayList<>();
+    kept.forEach(one -> ids.add(one.id()));
+    try {
+      return call.proceed();
+    } finally {
+      for (int i = 0; i < ids.size(); i++) {
+        Written one = kept.get(i);
+        if (!Objects.equals(one.id(), ids.get(i))) {
+          one.field().set(one.owner(), ids.get(i));
+        }
       }
     }
   }

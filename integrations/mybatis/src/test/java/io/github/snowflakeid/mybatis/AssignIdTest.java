@@ -132,10 +132,11 @@ final class AssignIdTest {
       rows.insert((T) orphan.owner);
     }
 
-    T twice = named.apply("first");
-    rows.insertOrUpdate(twice);
-    twice.name = "changed";
-    rows.insertOrUpdate(twice);
+    T twice = maker.get();
+    for (String name : List.of("first", "changed")) {
+      twice.name = name;
+      int unused = twice.id() == null ? rows.insert(twice) : rows.updateById(twice);
+    }
     rows.copyLike(named.apply("order"));
   }
 

@@ -17,7 +17,7 @@ import org.apache.ibatis.transaction.jdbc.JdbcTransactionFactory;
 
 /** An H2 database with one table, which is read here without MyBatis. */
 final class Database {
-  /** Whether this run has the agent or build-time weaving. */
+  /** Whether this run has the agent. */
   static final boolean WOVEN = Boolean.getBoolean("woven");
 
   final UnpooledDataSource source =

@@ -83,7 +83,9 @@ final class MyBatisPlusTest {
     context =
         new SpringApplicationBuilder(Beans.class)
             .bannerMode(Banner.Mode.OFF)
-            .properties("logging.level.root=error")
+            // The context has a generator of its own, which would leave a gap in other tests'
+            // counts.
+            .properties("logging.level.root=error", "snowflakeid.namespace=plus")
             .run();
     SqlSessionTemplate template = new SqlSessionTemplate(context.getBean(SqlSessionFactory.class));
     template.getConfiguration().addMapper(Items.class);

@@ -4,16 +4,22 @@ import static io.github.snowflakeid.mybatis.Database.idsUsedBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.SnowflakeId;
+import io.github.snowflakeid.SnowflakeIds;
 import io.github.snowflakeid.testing.Logs;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.ibatis.annotations.Delete;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Param;
+import org.apache.ibatis.annotations.Select;
 import org.apache.ibatis.annotations.SelectKey;
 import org.apache.ibatis.session.Configuration;
+import org.apache.ibatis.session.ExecutorType;
 import org.apache.ibatis.session.SqlSession;
+import org.apache.ibatis.session.SqlSessionFactoryBuilder;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -44,6 +50,17 @@ final class WrittenRowsTest {
 
   static class Holder {
     Iterable<Item> rows;
+  }
+
+  /** An iterable with a property, whose rows no field leads to. */
+  static class Page implements Iterable<Item> {
+    final transient List<Item> rows = List.of(new Item());
+    String title = "page";
+
+    @Override
+    public Iterator<Item> iterator() {
+      return rows.iterator();
+    }
   }
 
   record Paid(
@@ -94,7 +111,22 @@ final class WrittenRowsTest {
     void rows(@Param("rows") Iterable<?> rows);
 
     @Insert(ROWS + "'rows'" + END)
-    void holder(Holder holder);
+    void holder(Object holder);
+
+    @Insert(ROWS + "'page'>(#{row.id}, #{page.title})</foreach></script>")
+    void page(@Param("page") Page page);
+
+    @Insert("insert into item(id) values (#{row.id})")
+    void beside(@Param("row") Item row, @Param("rest") Iterable<Item> rest);
+
+    @Delete(
+        "<script>delete from item "
+            + EACH
+            + "'ids' open='where id in (' close=')'>#{row}</foreach></script>")
+    void delete(@Param("ids") Iterable<Long> ids);
+
+    @Select("select count(*) from item")
+    int count();
 
     @Insert(
         "<script>insert into item(id, code) values "
@@ -102,7 +134,10 @@ final class WrittenRowsTest {
             + "'rows'>(<if test='row.id != null'>#{row.id}</if>, null)</foreach></script>")
     void selective(@Param("rows") List<?> rows);
 
-    @Insert("insert into item(id) values (#{id})")
+    @Insert("insert into item(id) select #{id} where not exists (select 1 from item)")
+    int ifEmpty(Item row);
+
+    @Insert("insert into item(id, name) values (#{id}, 'ignore') -- no merge")
     @SelectKey(statement = "select 0", keyProperty = "id", before = false, resultType = Long.class)
     void readingKeyAfter(Item row);
 
@@ -125,10 +160,10 @@ final class WrittenRowsTest {
     void byBind(@Param("row") Item row);
 
     @Insert(
-        "<script><bind name='k' value='id.toString()'/>insert into item(id) values (#{k})</script>")
+        "<script><bind name='k' value='id.toString()'/>insert into item(id, name) values (#{k}, #{name})</script>")
     void byCall(Item row);
 
-    @Insert("insert into item(id) values (${row.id})")
+    @Insert("insert into item(id, name) values (${row.id}, #{row.name})")
     void inlined(@Param("row") Item row);
 
     @Insert("insert into item(id, name) values (-5, #{name})")
@@ -229,18 +264,53 @@ final class WrittenRowsTest {
   @Test
   void everyKindOfIterableIsFilled() {
     List<Item> kept = List.of(new Item(), new Item());
-    Iterator<Item> once = List.of(new Item()).iterator();
     List<Paid> records = List.of(new Paid(null, null, "a"));
     Holder holder = new Holder();
     holder.rows = List.of(new Item())::iterator;
     items.rows((Iterable<Item>) kept::iterator);
-    items.rows((Iterable<Item>) () -> once);
+    items.rows(once(new Item()));
     items.rows((Iterable<Item>) () -> Stream.generate(Item::new).limit(1).iterator());
     items.rows((Iterable<Paid>) records::iterator);
     items.holder(holder);
     assertThat(db.column("select id from item"))
         .hasSize(6)
         .contains(kept.get(0).id, kept.get(1).id);
+  }
+
+  @Test
+  void rowsThatComeOnlyOnceAreFilledInAHolderWhichKeepsItsIterable() {
+    Item item = new Item();
+    Holder holder = new Holder();
+    Iterable<Item> rows = Stream.of(item)::iterator;
+    holder.rows = rows;
+    items.holder(holder);
+    items.holder(Map.of("rows", once(new Paid(null, null, "a"))));
+    assertThat(db.column("select id from item")).hasSize(2).contains(item.id);
+    assertThat((Object) holder.rows).isSameAs(rows);
+  }
+
+  @Test
+  void anIterableKeepsItsProperties() {
+    Page page = new Page();
+    items.page(page);
+    assertThat(db.column("select id from item where name = 'page'"))
+        .containsExactly(page.rows.get(0).id);
+  }
+
+  @Test
+  void anIterableThatTheStatementDoesNotReadIsNotSpent() {
+    Item later = new Item();
+    Iterable<Item> rest = once(later);
+    items.beside(new Item(), rest);
+    assertThat(rest.iterator().next()).isSameAs(later);
+    assertEmpty(later);
+  }
+
+  @Test
+  void theFirstCallOfAnotherStatementStillGetsItsItems() {
+    db.execute("insert into item(id) values (1), (2)");
+    items.delete(once(1L));
+    assertThat(db.column("select id from item")).containsExactly(2L);
   }
 
   @Test
@@ -280,6 +350,56 @@ final class WrittenRowsTest {
   }
 
   @Test
+  void aBatchThatReadsKeysLeavesTheRowsOwnHoweverItIsSent() {
+    try (SqlSession batch =
+        new SqlSessionFactoryBuilder()
+            .build(session.getConfiguration())
+            .openSession(ExecutorType.BATCH, true)) {
+      Items batched = batch.getMapper(Items.class);
+      for (Runnable send :
+          List.<Runnable>of(batch::flushStatements, batched::count, batch::commit)) {
+        db.execute("delete from item");
+        Item first = new Item();
+        Item second = new Item();
+        batched.readingKeyAfter(first);
+        batched.readingKeyAfter(second);
+        send.run();
+        assertThat(db.column("select id from item")).containsExactly(first.id, second.id);
+      }
+    }
+  }
+
+  @Test
+  void anInsertThatGivesWayToAnOlderRowLeavesNoNewId() {
+    Item first = new Item();
+    Item second = new Item();
+    second.code = "set";
+    assertThat(items.ifEmpty(first) + items.ifEmpty(second)).isOne();
+    assertThat(db.column("select id from item")).containsExactly(first.id);
+    assertThat(second.id).isNull();
+    assertThat(second.code).isEqualTo("set");
+  }
+
+  @Test
+  void aStatementThatOmitsASetIdWarnsAndOneThatWritesItByAnyRouteDoesNot() {
+    List<Consumer<Item>> routes =
+        List.of(
+            items::byGetter, items::byCall, items::inlined, items::withSubquery, items::withoutKey);
+    try (Logs logs = new Logs()) {
+      for (Consumer<Item> route : routes) {
+        Item item = new Item();
+        item.id = 1_000_000 + SnowflakeIds.next();
+        item.code = "set";
+        route.accept(item);
+      }
+      assertThat(logs.containing("does not write"))
+          .singleElement()
+          .asString()
+          .contains("Items.withoutKey does not write", "$Item.id");
+    }
+  }
+
+  @Test
   void aStatementThatWritesNoIdLeavesNoneAndWarnsOnce() {
     Item item = new Item();
     try (Logs logs = new Logs()) {
@@ -303,6 +423,11 @@ final class WrittenRowsTest {
     assertThat(db.column("select id from item where id > 0")).containsExactly(copy.id);
     assertThat(items.copyLike(probe)).isEqualTo(2);
     assertEmpty(probe);
+  }
+
+  private static <T> Iterable<T> once(T item) {
+    Iterator<T> only = List.of(item).iterator();
+    return () -> only;
   }
 
   private static void assertEmpty(Item... untouched) {
