@@ -16,8 +16,7 @@
     <module.name>io.github.snowflakeid.mybatis</module.name>
     <mybatis.version>3.5.19</mybatis.version>
     <argLine>${test.jvm} ${test.counting}</argLine>
-    <woven>${test.jvm} ${test.counting} -Dwoven=true</woven>
-    <woven.classes>${project.build.directory}/woven-test-classes</woven.classes>
+    <woven>${test.jvm} ${test.counting} ${test.agent} -Dwoven=true</woven>
   </properties>
 
   <dependencies>
@@ -90,42 +89,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-resources-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>copy-resources</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${woven.classes}</outputDirectory>
-              <overwrite>true</overwrite>
-              <resources>
-                <resource>
-                  <directory>${project.build.testOutputDirectory}</directory>
-                </resource>
-              </resources>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>net.bytebuddy</groupId>
-        <artifactId>byte-buddy-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>pre-integration-test</phase>
-            <goals>
-              <goal>transform-location-test</goal>
-            </goals>
-            <configuration>
-              <source>${woven.classes}</source>
-              <target>${woven.classes}</target>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <!-- Surefire runs the tests unwoven. Here they run woven, and on other versions of MyBatis. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
@@ -146,18 +109,7 @@
             <id>default</id>
             <configuration>
               <reportNameSuffix>agent</reportNameSuffix>
-              <argLine>${woven} ${test.agent}</argLine>
-            </configuration>
-          </execution>
-          <execution>
-            <id>build-time</id>
-            <goals>
-              <goal>integration-test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>build-time</reportNameSuffix>
               <argLine>${woven}</argLine>
-              <testClassesDirectory>${woven.classes}</testClassesDirectory>
             </configuration>
           </execution>
           <execution>
@@ -167,7 +119,7 @@
             </goals>
             <configuration>
               <reportNameSuffix>3.6-alone</reportNameSuffix>
-              <argLine>${woven} ${test.agent}</argLine>
+              <argLine>${woven}</argLine>
               <excludes>**/*Plus*,**/AssignId*</excludes>
               <classpathDependencyExcludes>org.mybatis:*,com.baomidou:*,org.springframework*:*</classpathDependencyExcludes>
               <additionalClasspathDependencies>
@@ -184,11 +136,31 @@
             </goals>
             <configuration>
               <reportNameSuffix>lowest</reportNameSuffix>
+              <argLine>${woven}</argLine>
               <!-- MyBatis-Plus, Dynamic SQL and the mappers of ResultsTest need a later one. -->
               <excludes>**/*Plus*,**/AssignId*,**/Dynamic*,**/Results*</excludes>
               <additionalClasspathDependencies>
                 <dependency>
                   <version>3.5.2</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <!-- The first MyBatis-Plus with ASSIGN_ID, on the MyBatis that it brings. -->
+          <execution>
+            <id>lowest-plus</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>lowest-plus</reportNameSuffix>
+              <includes>**/AssignIdTest.java</includes>
+              <classpathDependencyExcludes>org.mybatis:*,com.baomidou:*</classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>com.baomidou</groupId>
+                  <artifactId>mybatis-plus-core</artifactId>
+                  <version>3.3.0</version>
                 </dependency>
               </additionalClasspathDependencies>
             </configuration>
