@@ -127,12 +127,18 @@ public record IdType(
     try {
       MethodHandle getter =
           accessor != null ? lookup.unreflect(accessor) : lookup.unreflectGetter(value);
+      MethodHandle maker = lookup.unreflectConstructor(constructor);
+      if (maker.type().parameterType(0) == long.class) {
+        // The JIT compiler can drop a box that longValue opens, but not one that asType does.
+        MethodHandle unbox = lookup.findVirtual(Long.class, "longValue", methodType(long.class));
+        maker = MethodHandles.filterArguments(maker, 0, unbox);
+      }
       return new IdType(
           type,
           boxed(value.getType()),
-          lookup.unreflectConstructor(constructor).asType(methodType(Object.class, Object.class)),
+          maker.asType(methodType(Object.class, Object.class)),
           getter.asType(methodType(Object.class, Object.class)));
-    } catch (IllegalAccessException e) {
+    } catch (ReflectiveOperationException e) {
       throw new SnowflakeIdException(type.getName() + " cannot be used: " + e.getMessage(), e);
     }
   }
