@@ -64,6 +64,13 @@
 
   <build>
     <plugins>
+      <!-- Lincheck runs for long enough to gain from the optimising compiler. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>${test.jvm} -XX:TieredStopAtLevel=4</argLine>
+        </configuration>
+      </plugin>
       <!-- The store contract, for the tests of our stores and of users' own. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -6,6 +6,7 @@ import io.github.snowflakeid.internal.stores.DefaultFolder;
 import io.github.snowflakeid.internal.stores.Step;
 import io.github.snowflakeid.internal.stores.StoreAddress;
 import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.store.StoreException;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.function.Consumer;
@@ -14,6 +15,8 @@ import java.util.function.Consumer;
 final class BlockReserver {
   /** The numbers above {@code after}, up to and including {@code last}. */
   record Numbers(long after, long last) {}
+
+  private static final int MOST_SWAPS = 16;
 
   private final GeneratorConfig config;
   private final GeneratorLog log;
@@ -53,11 +56,28 @@ final class BlockReserver {
       taker.accept(numbers);
       return Step.End.RESERVED;
     }
-    // If a rival wins the swap, the next add shows where the counter is.
-    return mark == floor
-        ? reserve(size, taker)
-        : new Step.CompareAndSet(
-            List.of(new Swap(Store.SEGMENTS, config.counter, mark, floor, 0)),
-            raised -> reserve(size, taker));
+    return raiseToFloor(mark, size, taker, MOST_SWAPS);
+  }
+
+  /** A swap, since an add from each of several starting processes would go far past the floor. */
+  private Step raiseToFloor(long mark, long size, Consumer<Numbers> taker, int swapsLeft) {
+    if (mark >= floor) {
+      return reserve(size, taker);
+    }
+    if (swapsLeft == 0) {
+      throw StoreException.unavailable(
+          "Other processes kept the counter from being raised to "
+              + floor
+              + ". Give them the same snowflakeid.start, or pause them.");
+    }
+    Step.Read again =
+        new Step.Read(
+            Store.SEGMENTS,
+            config.counter,
+            marks ->
+                raiseToFloor(marks.getOrDefault(config.counter, 0L), size, taker, swapsLeft - 1));
+    return new Step.CompareAndSet(
+        List.of(new Swap(Store.SEGMENTS, config.counter, mark, floor, 0)),
+        raised -> raised.get(0) ? reserve(size, taker) : again);
   }
 }

@@ -218,25 +218,41 @@ public final class GeneratorRegistry {
     }
   }
 
-  SerialGenerators serials(String name) {
-    SerialGenerators present = serials.get(name);
-    if (present != null) {
-      return present;
+  long nextSerial(String name, String counter) {
+    while (true) {
+      try {
+        return serials(name).next(counter);
+      } catch (ClosedException replaced) {
+        // The store keeps the count, so the next turn goes on from it.
+      }
     }
-    SerialGenerators made = new SerialGenerators(config(name), Platform.SYSTEM);
-    present = serials.putIfAbsent(name, made);
-    return present != null ? present : made;
+  }
+
+  SerialGenerators serials(String name) {
+    SerialGenerators present;
+    while ((present = serials.get(name)) == null) {
+      int seen = reloads;
+      keep(serials, name, new SerialGenerators(config(name), Platform.SYSTEM), seen);
+    }
+    return present;
   }
 
   ZoneId zone(String name) {
     ZoneId zone = zones.get(name);
     if (zone == null) {
+      int seen = reloads;
       GeneratorConfig own = installedConfig(Settings.generatorName(name));
       Settings settings = own == null ? settings(name) : own.settings.inheriting(settings(name));
       zone = settings.orDefault(Key.ZONE).zone();
-      zones.put(name, zone);
+      keep(zones, name, zone, seen);
     }
     return zone;
+  }
+
+  private synchronized <T> void keep(Map<String, T> map, String name, T made, int seenReloads) {
+    if (reloads == seenReloads) {
+      map.putIfAbsent(name, made);
+    }
   }
 
   boolean isInstalled(Generator generator) {
@@ -310,14 +326,15 @@ public final class GeneratorRegistry {
 
   private void drop(String name, Generator generator) {
     if (installed(name) != generator) {
+      // It is closed first, so that its successor can go on from it.
+      if (generator.config.name.equals(name) && !isInstalled(generator)) {
+        generator.close();
+      }
       synchronized (this) {
         reloads++;
         if (serving.get(name) == generator) {
           serve(name, null);
         }
-      }
-      if (generator.config.name.equals(name) && !isInstalled(generator)) {
-        generator.close();
       }
     }
   }

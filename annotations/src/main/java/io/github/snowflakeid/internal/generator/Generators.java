@@ -80,10 +80,11 @@ public final class Generators {
   public static long nextSerial(String name, String counter) {
     IdGenerator scoped = GeneratorScope.generator();
     if (scoped instanceof NamedGenerator named) {
-      return named.registry().serials(named.name).next(counter);
+      return named.registry().nextSerial(named.name, counter);
     }
-    return (scoped instanceof Generator built ? built.serials() : current.serials(name))
-        .next(counter);
+    return scoped instanceof Generator built
+        ? built.serials().next(counter)
+        : current.nextSerial(name, counter);
   }
 
   /** Returns the zone of the dates in a name's formatted IDs. It is quick enough for every ID. */

@@ -3,6 +3,7 @@ package io.github.snowflakeid.internal.generator;
 import io.github.snowflakeid.internal.base.Platform;
 import io.github.snowflakeid.internal.layout.NodeGroup;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds borrowed time. Each slot issued beyond the clock's tick adds its share of a tick to a
@@ -17,11 +18,12 @@ final class Pacer {
   private final double nanosPerSlot;
   private final AtomicLong admitted;
 
-  /** The pacer of a generator that has issued nothing. */
-  Pacer(GeneratorConfig config, Platform platform) {
+  /** The pacer of a generator that has issued nothing. It takes over a predecessor's debt. */
+  Pacer(GeneratorConfig config, Platform platform, @Nullable Pacer predecessors) {
     this.platform = platform;
     maxDebtNanos = config.maxLeadMillis * 1_000_000;
-    debtFreeAt = new AtomicLong(platform.nanos());
+    debtFreeAt =
+        new AtomicLong(predecessors == null ? platform.nanos() : predecessors.debtFreeAt.get());
     nanosPerSlot = 0;
     admitted = new AtomicLong();
   }

@@ -75,6 +75,14 @@ final class Renewer {
     start(false);
   }
 
+  /** For a caller who has not waited yet: makes an attempt on its thread if the store is idle. */
+  void tryOnThisThread() {
+    if (rounds > 0) {
+      queue.whileIdle(() -> start(true));
+      log.flush();
+    }
+  }
+
   /** Returns when the call began to wait, which is now if it has not. */
   long waitingSince(long began) {
     return began == NOT_WAITING ? platform.nanos() : began;
@@ -101,7 +109,9 @@ final class Renewer {
       if (platform.nanos() - began >= timeoutNanos) {
         throw noId(failure);
       }
+      // These calls have nothing to fall back on if another thread stalls: see isForeign.
       Attempt attempt = start(queue.isForeign() && (rounds == 0 || config.isStrictlyOrdered()));
+      queue.wake();
       if (attempt.running && attempt.thread == Thread.currentThread()) {
         throw new SnowflakeIdException(
             "The store's client asks for an ID while it reserves the first ones. Give that field"
@@ -188,7 +198,7 @@ final class Renewer {
       if (renewer.health.failing && !renewer.closed) {
         Attempt attempt = renewer.start(false);
         // In the pause after a failure that found this retry planned, no attempt starts.
-        if (!attempt.running && attempt.failure != null) {
+        if (attempt.failure != null) {
           renewer.platform.later(PAUSE_NANOS, () -> retry(renewer));
         }
       }
@@ -210,7 +220,11 @@ final class Renewer {
         return next.submitted();
       }
       try {
-        queue.run(next);
+        if (queue.isForeign()) {
+          queue.run(next);
+        } else {
+          queue.runOneStep(next);
+        }
         return next;
       } finally {
         next.running = false;

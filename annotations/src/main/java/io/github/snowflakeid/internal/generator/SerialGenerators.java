@@ -15,6 +15,7 @@ final class SerialGenerators {
   private final Platform platform;
   private final Map<String, Generator> open = new ConcurrentHashMap<>();
   private final Queue<Generator> oldestFirst = new ConcurrentLinkedQueue<>();
+  private volatile boolean closed;
 
   SerialGenerators(GeneratorConfig config, Platform platform) {
     this.config = config;
@@ -22,13 +23,14 @@ final class SerialGenerators {
   }
 
   long next(String counter) {
-    while (true) {
+    while (!closed) {
       try {
         return generator(counter).next();
       } catch (ClosedException dropped) {
         // The store keeps the count, so the next turn goes on from it.
       }
     }
+    throw new ClosedException(config.name);
   }
 
   Generator generator(String counter) {
@@ -37,6 +39,7 @@ final class SerialGenerators {
   }
 
   void close() {
+    closed = true;
     trimTo(0);
   }
 
@@ -50,7 +53,7 @@ final class SerialGenerators {
       return rival;
     }
     oldestFirst.add(made);
-    trimTo(MOST_OPEN);
+    trimTo(closed ? 0 : MOST_OPEN);
     return made;
   }
 

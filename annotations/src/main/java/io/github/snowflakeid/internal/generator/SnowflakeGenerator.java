@@ -64,9 +64,8 @@ final class SnowflakeGenerator extends Generator {
       spans.inherit(new Span(nodes, first >> nodes.slotBits(), endTick));
     }
     inheritedEndTick = endTick;
-    range =
-        new SlotRange(
-            nodes, first, Limits.NOTHING, new Pacer(new Pacer(config, platform), nodes, first));
+    Pacer pacer = new Pacer(config, platform, predecessor == null ? null : predecessor.range.pacer);
+    range = new SlotRange(nodes, first, Limits.NOTHING, new Pacer(pacer, nodes, first));
   }
 
   @Override
@@ -79,7 +78,7 @@ final class SnowflakeGenerator extends Generator {
     return nextByClock(current, slot);
   }
 
-  /** One ID follows the clock and waits for the store, and the run after it takes one draw. */
+  /** Each run starts with a plain call, which minds clock and store. One add draws the rest. */
   @Override
   public long[] next(long[] ids) {
     for (int at = 0; at < ids.length; ) {
@@ -113,6 +112,8 @@ final class SnowflakeGenerator extends Generator {
       Limits limits = current.limits;
       long millis = platform.millis();
       long now = current.nodes.slotAt(millis);
+      // The clock has passed the half of the span that may follow it. A renewal soon would keep
+      // the timestamp true, so a caller who may wait does, briefly, before it takes a stale one.
       boolean inTail = now > limits.followTo() && slot < now;
       if (inTail && platform.isEventLoop()) {
         renewer.start();
@@ -152,8 +153,8 @@ final class SnowflakeGenerator extends Generator {
     boolean hot = slot - current.firstSlot >= HOT;
     long runEnd = slot + (hot ? Math.min(current.run, limits.end() - slot) : 1);
     pace(current, runEnd, limits, millis);
-    // Where the counter does not jump, two classes created in turn would get even and odd IDs.
-    // A coin that skips a slot now and then swaps their sides.
+    // Two classes that are created in turn would get only even and only odd IDs, which ruins
+    // sharding by id % n. A slot that is skipped at random now and then mixes them.
     if (newMillisecond || slot - current.tossedAt >= SlotRange.MAX_RUN) {
       current.tossedAt = slot;
       if (platform.random(2) == 0) {
@@ -238,6 +239,9 @@ final class SnowflakeGenerator extends Generator {
   /** An Error after the seal leaves the range sealed, so the next renewal replaces it. */
   private void publish(Span span) {
     SlotRange old = range;
+    if (old.limits.end() == 0) {
+      RecentGenerators.gotFirstSpan(this);
+    }
     NodeGroup nodes = span.nodes();
     long perTick = nodes.slotsPerTick();
     long ownFrom = span.ownFromTick() << nodes.slotBits();

@@ -121,7 +121,8 @@ final class SpanReserver {
         // A store that has lost a write is not believed.
         long mark = Math.max(markOf(node, marks), own == null ? 0 : own.markMillis());
         long free = Math.max(layout.tickAt(mark + layout.tickMillis - 1), config.firstTick());
-        fromTicks.add(own != null && isOwn(node, marks) ? own.fromTick() : free);
+        long from = own != null && isOwn(node, marks) ? own.fromTick() : free;
+        fromTicks.add(Math.max(from, config.firstTick()));
         fromTick = Math.max(fromTick, fromTicks.get(fromTicks.size() - 1));
         freeTick = Math.max(freeTick, free);
       }
@@ -190,6 +191,7 @@ final class SpanReserver {
       }
       long age = (platform.nanos() - bornAt) / 1_000_000;
       long span = Math.min(Math.max(age, FIRST_SPAN_MILLIS), config.horizonMillis);
+      // One tick proves an inherited span unclaimed, and more would drive its mark ahead.
       long step = inherited ? 1 : Math.min(Math.max(age, FIRST_STEP_MILLIS), FIRST_SPAN_MILLIS);
       return Math.min(Math.max(nowTick + 1 + ticks(span), freeTick + ticks(step)), layout.endTick);
     }

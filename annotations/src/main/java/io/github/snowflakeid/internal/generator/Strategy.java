@@ -28,7 +28,7 @@ public enum Strategy {
 
   Generator create(GeneratorConfig config, Platform platform) {
     if (!counts()) {
-      return SharedNode.open(config, platform);
+      return RecentGenerators.open(config, platform);
     }
     return config.isStrictlyOrdered()
         ? new TicketGenerator(config, platform)

@@ -37,14 +37,14 @@ final class TicketGenerator extends Generator {
 
   @Override
   public long next() {
-    return await(1, platform.nanos()).first;
+    return await(1, platform.nanos(), true).first;
   }
 
   @Override
   public long[] next(long[] ids) {
     long began = platform.nanos();
     for (int at = 0; at < ids.length; ) {
-      Ticket ticket = await(ids.length - at, began);
+      Ticket ticket = await(ids.length - at, began, at == 0);
       for (int i = 0; i < ticket.granted; i++) {
         ids[at++] = ticket.first + i;
       }
@@ -52,12 +52,15 @@ final class TicketGenerator extends Generator {
     return ids;
   }
 
-  private Ticket await(int wanted, long began) {
+  private Ticket await(int wanted, long began, boolean isFirstWait) {
     Ticket ticket = new Ticket(wanted);
     synchronized (waiting) {
       waiting.add(ticket);
     }
     try {
+      if (isFirstWait) {
+        renewer.tryOnThisThread();
+      }
       for (long seen = renewer.rounds(); ticket.granted == 0; seen = renewer.rounds()) {
         requireOpen();
         renewer.await(seen, began);

@@ -1,5 +1,7 @@
 package io.github.snowflakeid.internal.layout;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.github.snowflakeid.internal.base.Platform;
 import io.github.snowflakeid.internal.base.Text;
 import io.github.snowflakeid.internal.settings.Key;
@@ -89,12 +91,13 @@ public record NodeRange(long first, long last, boolean isFixed) {
         });
     for (int width = bits; width > 0; width--) {
       long size = 1L << width;
+      Map<Long, List<Long>> takenByStart = taken.stream().collect(groupingBy(node -> node & -size));
       List<NodeGroup> fitting = new ArrayList<>();
       for (long start = (first + size - 1) & -size;
           start + size - 1 <= last && fitting.size() < CANDIDATES >> width;
           start += size) {
         NodeGroup group = new NodeGroup(layout, start, width);
-        List<Long> inside = taken.stream().filter(group::contains).toList();
+        List<Long> inside = takenByStart.getOrDefault(start, List.of());
         if (inside.stream().allMatch(isOwn::test)
             && 2 * (taken.size() - inside.size() + size) <= last - first + 1) {
           if (!inside.isEmpty()) {

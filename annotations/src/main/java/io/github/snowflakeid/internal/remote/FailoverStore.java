@@ -161,6 +161,11 @@ public final class FailoverStore implements BatchStore {
   }
 
   @Override
+  public boolean boundsItsCalls() {
+    return true;
+  }
+
+  @Override
   public long timeFloorMillis() {
     return eras.floorMillis();
   }

@@ -53,6 +53,11 @@ public interface BatchStore extends Store {
     return compareAndSet(space, node, expected, mark);
   }
 
+  /** Whether each call ends within the timeout, so that a caller may make one itself. */
+  default boolean boundsItsCalls() {
+    return false;
+  }
+
   /** The floor that the latest failover put under all nodes, as far as this client knows, or 0. */
   default long timeFloorMillis() {
     return 0;

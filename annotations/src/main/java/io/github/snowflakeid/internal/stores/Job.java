@@ -23,7 +23,7 @@ public abstract class Job {
   final void advance(Supplier<Step> next) {
     try {
       step = next.get();
-    } catch (RuntimeException | LinkageError e) {
+    } catch (Exception | LinkageError e) {
       fail(e);
     }
     if (step instanceof Step.End end) {

@@ -63,7 +63,7 @@ final class Round {
       if (!steps.isEmpty()) {
         call.accept(steps);
       }
-    } catch (RuntimeException | LinkageError e) {
+    } catch (Exception | LinkageError e) {
       steps.keySet().forEach(job -> job.fail(e));
     }
   }

@@ -27,6 +27,8 @@ public final class StoreQueue {
 
   private List<Job> waiting = new ArrayList<>();
   private volatile boolean draining;
+  private boolean lingering;
+  private volatile boolean bypassed;
 
   private StoreQueue(StoreAddress address, Platform platform) {
     this.address = address;
@@ -118,7 +120,36 @@ public final class StoreQueue {
     }
   }
 
-  private void wake() {
+  /**
+   * Runs a task that may call {@link #runOneStep}, unless the store is busy or could hold its
+   * caller up. That spares a lone caller two hand-offs between threads, and leaves crowds to the
+   * queue.
+   */
+  public void whileIdle(Runnable task) {
+    if (!(store instanceof BatchStore batch) || !batch.boundsItsCalls()) {
+      return;
+    }
+    synchronized (this) {
+      if (bypassed || !waiting.isEmpty() || (draining && !lingering)) {
+        return;
+      }
+      bypassed = true;
+    }
+    try {
+      task.run();
+    } finally {
+      bypassed = false;
+    }
+  }
+
+  /** Makes one call of the store on this thread. A job that needs more ends with nothing. */
+  public void runOneStep(Job job) {
+    play(new ArrayList<>(), List.of(job));
+    job.advance(() -> Step.End.NOTHING_RESERVED);
+  }
+
+  /** Sees to it that a thread works on what waits, also after an {@code Error} stopped another. */
+  public void wake() {
     synchronized (this) {
       if (draining || waiting.isEmpty()) {
         return;
@@ -154,7 +185,7 @@ public final class StoreQueue {
         }
       }
     } catch (Error e) {
-      active.forEach(job -> job.fail(e));
+      failAll(active, e);
       throw e;
     } finally {
       draining = false;
@@ -162,9 +193,21 @@ public final class StoreQueue {
     }
   }
 
+  private static void failAll(List<Job> jobs, Error cause) {
+    for (Job job : jobs) {
+      try {
+        job.fail(cause);
+      } catch (Error again) {
+        // As when no thread is left for this job's retry. The others must end all the same.
+      }
+    }
+  }
+
   private synchronized List<Job> take(boolean mayLinger) {
     if (mayLinger && waiting.isEmpty()) {
+      lingering = true;
       platform.linger(this, LINGER_MILLIS);
+      lingering = false;
     }
     List<Job> taken = waiting;
     waiting = new ArrayList<>();
@@ -183,7 +226,7 @@ public final class StoreQueue {
       new Round(store, active).play();
       active.removeIf(job -> job.step == null);
     } catch (Error e) {
-      active.forEach(job -> job.fail(e));
+      failAll(active, e);
       throw e;
     } finally {
       if (interrupted) {

@@ -14,8 +14,15 @@ final class BatchingStore extends FaultyStore implements BatchStore {
   /** A fault for controls: every other add is answered from numbers that were reserved earlier. */
   boolean reservesAhead;
 
+  boolean bounded;
+
   private long aheadFrom;
   private long aheadTo;
+
+  @Override
+  public boolean boundsItsCalls() {
+    return bounded;
+  }
 
   @Override
   public List<Added> addAll(List<Increment> increments) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.store.Store;
 import io.github.snowflakeid.store.StoreProvider;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,6 +119,33 @@ class CrowdTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void loneCallerOfBlockOneCallsAStoreItselfOnlyIfThatCannotHang(boolean bounded) {
+    store.bounded = bounded;
+    FakePlatform platform = new FakePlatform(1);
+    Generator tickets = platform.generator("tickets", provider, "strategy=segment", "block=1");
+    tickets.next();
+    List<Boolean> inQueue = new ArrayList<>();
+    store.beforeCall =
+        () ->
+            inQueue.add(
+                StackWalker.getInstance()
+                    .walk(frames -> frames.anyMatch(f -> f.getMethodName().equals("drain"))));
+    assertThat(tickets.next(new long[2])).containsExactly(2, 3);
+    assertThat(inQueue).containsExactly(!bounded);
+  }
+
+  @Test
+  void loneCallerWhoFindsItsCounterLoweredStaysAboveIt() {
+    store.bounded = true;
+    try (IdGenerator tickets = builder().strategy("segment").block(1).build()) {
+      tickets.next(new long[50]);
+      store.data = FaultyStore.empty();
+      assertThat(tickets.next()).isEqualTo(51);
+    }
+  }
+
   @Test
   void callersWhoOutnumberAFixedBlockAreServedByOneWrite() {
     try (IdGenerator generator = builder().strategy("segment").block(2).build()) {
@@ -163,10 +191,10 @@ class CrowdTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "1"})
-  void stackOverflowAtEveryDepthOfACallLeavesTheGeneratorWorking(String block) {
-    try (IdGenerator generator =
-        builder().strategy("segment").set("block", block.isEmpty() ? "2" : block).build()) {
+  @CsvSource({"2,false", "1,false", "1,true"})
+  void stackOverflowAtEveryDepthOfACallLeavesTheGeneratorWorking(long block, boolean bounded) {
+    store.bounded = bounded;
+    try (IdGenerator generator = builder().strategy("segment").block(block).build()) {
       List<Long> ids =
           new ArrayList<>(List.of(generator.next(), generator.next(), generator.next()));
       for (int i = 0; i < 5; i++) {
@@ -175,6 +203,24 @@ class CrowdTest {
       }
       assertThat(ids).isSorted().doesNotHaveDuplicates();
     }
+  }
+
+  @Test
+  void checkedExceptionFromAStoreIsAFailureLikeAnyOther() {
+    try (IdGenerator tickets = builder().strategy("segment").block(1).build()) {
+      store.beforeCall =
+          () -> {
+            store.beforeCall = FaultyStore.NOTHING;
+            throwUnchecked(new IOException("as Kotlin may"));
+          };
+      assertThat(tickets.next()).isOne();
+      assertThat(tickets.statistics().storeFailures()).isOne();
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <T extends Exception> void throwUnchecked(Exception e) throws T {
+    throw (T) e;
   }
 
   /** Fills the stack, and tries again with one more frame free until the call fits. */

@@ -196,6 +196,18 @@ class GeneratorRegistryTest {
   }
 
   @Test
+  void serialCountersThatAreClosedOpenNothingAndTheRegistryGoesOn() {
+    database = new Choice(settings -> shared, null);
+    GeneratorRegistry registry = replica();
+    String counter = BatchStore.SERIAL_PREFIX + invoices;
+    SerialGenerators held = registry.serials(invoices);
+    held.next(counter);
+    registry.close();
+    assertThatThrownBy(() -> held.next(counter)).isInstanceOf(ClosedException.class);
+    assertThat(registry.nextSerial(invoices, counter)).isEqualTo(2);
+  }
+
+  @Test
   void zoneIsReadInAnyLetterCaseAndAWrongOneIsRefused() {
     set("zone", " asia/shanghai ");
     setOwn("zone", "Mars");

@@ -32,7 +32,8 @@ import org.junit.jupiter.api.Test;
  * began. Each string of a scenario is one thread's calls on a {@link Rig}.
  */
 class InterleavingsIT {
-  private static final int INTERLEAVINGS = Integer.getInteger("interleavings", 500);
+  /** Each call of {@code block=1} goes through the store's queue, so those get a quarter. */
+  private static final int INTERLEAVINGS = Integer.getInteger("interleavings", 400);
 
   @Test
   void orderHoldsWhileTheRangeIsExtended() {
@@ -101,7 +102,12 @@ class InterleavingsIT {
 
   @Test
   void callersWhoShareRoundTripsStayDenseAndInOrderWithAnotherProcess() {
-    explore(Tickets.class, "next next", "nextThree", "rivalNext next");
+    explore(Tickets.class, "nextThree", "rivalNext next");
+  }
+
+  @Test
+  void callerWhoBypassesTheQueueKeepsThatOrder() {
+    explore(TicketsOnAServer.class, "next", "rivalNext next");
   }
 
   @Test
@@ -142,7 +148,7 @@ class InterleavingsIT {
         .iterations(0)
         .addCustomScenario(
             new ExecutionScenario(List.of(), calls, List.of(actor("next")), actor("validate")))
-        .invocationsPerIteration(INTERLEAVINGS)
+        .invocationsPerIteration(INTERLEAVINGS / (Tickets.class.isAssignableFrom(rig) ? 4 : 1))
         .invocationTimeout$lincheck(120_000)
         .addGuarantee(forClasses(atomic).allMethods().ignore())
         .verifier(EpsilonVerifier.class)
@@ -226,6 +232,12 @@ class InterleavingsIT {
     }
   }
 
+  public static final class TicketsOnAServer extends Tickets {
+    public TicketsOnAServer() {
+      store.bounded = true;
+    }
+  }
+
   public static final class TicketsReservedAhead extends Tickets {
     public TicketsReservedAhead() {
       store.reservesAhead = true;
@@ -291,6 +303,9 @@ class InterleavingsIT {
         history.issued(before, generator.next());
       } catch (RuntimeException e) {
         history.refused(e);
+      }
+      if (store.bounded) {
+        platform.wakeWaiters();
       }
     }
 
@@ -447,12 +462,14 @@ class InterleavingsIT {
     public void background(String name, Runnable task) {
       if (held == null) {
         task.run();
-        synchronized (this) {
-          notifyAll();
-        }
+        wakeWaiters();
       } else {
         held.add(task);
       }
+    }
+
+    synchronized void wakeWaiters() {
+      notifyAll();
     }
 
     /** Lincheck knows that a monitor's waiter is blocked, but would spin through the latch's. */

@@ -109,4 +109,14 @@ class SegmentTest extends GeneratorFixture {
     assertThat(generator.statistics().node()).isEmpty();
     assertThatThrownBy(generator::layout).hasMessageContaining("no layout");
   }
+
+  @Test
+  void raiseToStartThatRivalsKeepDefeatingEndsWithTheCause() {
+    store.beforeCall = () -> store.data.add("default", 1);
+    generator = platform.generator(store, "strategy=segment", "block=1000", "start=1000000000");
+    assertThatThrownBy(generator::next).hasMessageContaining("the same snowflakeid.start");
+    store.beforeCall = FaultyStore.NOTHING;
+    platform.pass(200);
+    assertThat(generator.next()).isEqualTo(1_000_000_000);
+  }
 }

@@ -7,6 +7,7 @@ import io.github.snowflakeid.store.StoreProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Equal generators that one process builds, together or in turn. */
 class SharedNodeTest extends GeneratorFixture {
@@ -30,6 +31,39 @@ class SharedNodeTest extends GeneratorFixture {
     }
     assertThat(store.readAll(TWITTER)).hasSize(1);
     assertThat(platform.log).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"node=1", "node=auto"})
+  void successorWithAStartIssuesNothingBelowIt(String node) {
+    build(node);
+    long start = next() + (3_600_000L << 22);
+    generator.close();
+    assertThat(platform.generator("", provider, node, "start=" + start).next())
+        .isGreaterThan(start);
+  }
+
+  @Test
+  void successorsThatLostARaceDoNotHideTheOneThatIssued() {
+    for (int reload = 0; reload < 20; reload++) {
+      build("max-nodes=1");
+      platform.generator("", provider, "max-nodes=1").close();
+      for (int i = 0; i < 20_000; i++) {
+        next();
+      }
+      generator.close();
+    }
+    assertThat(store.readAll(TWITTER)).hasSize(1);
+  }
+
+  @Test
+  void successorsBorrowNoMoreTimeThanOneGeneratorMay() {
+    for (int reload = 0; reload < 5; reload++) {
+      generator = platform.generator("", provider, "node=1", "max-lead=10ms");
+      generator.next(new long[40_000]);
+      assertThat(nextLead()).isLessThanOrEqualTo(12);
+      generator.close();
+    }
   }
 
   @Test

@@ -1,10 +1,15 @@
 package io.github.snowflakeid.internal.generator;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.Layout.Parts;
+import io.github.snowflakeid.internal.layout.BitLayout;
+import io.github.snowflakeid.internal.layout.NodeRange;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,5 +126,14 @@ class WideningTest extends GeneratorFixture {
   void defaultFolderKeepsOneNode() {
     assertThat(SettingsTest.config("", "max-nodes=16").maxNodes).isOne();
     assertThat(SettingsTest.config("", "store=file:/x").maxNodes).isEqualTo(16);
+  }
+
+  @Test
+  void searchOfAWideRangeThatIsAllTakenEnds() {
+    Map<String, Long> marks =
+        IntStream.range(0, 1 << 16).boxed().collect(toMap(String::valueOf, node -> 100L));
+    BitLayout layout = BitLayout.parse("layout", "sonyflake");
+    NodeRange all = new NodeRange(0, layout.lastNode(), false);
+    assertThat(all.pickGroup(layout, 4, marks, 1, node -> false, platform)).isNull();
   }
 }
