@@ -2,10 +2,12 @@ package io.github.snowflakeid.examples.quickstart;
 
 import io.github.snowflakeid.SnowflakeId;
 
+@SuppressWarnings("NullAway.Init") // The agent fills the fields.
 final class Order {
-  @SnowflakeId private long id;
+  record OrderId(long value) {}
 
-  long id() {
-    return id;
-  }
+  @SnowflakeId OrderId id;
+
+  @SnowflakeId(value = "orders", format = "ORD-{date:yyyyMMdd}-{serial:6}")
+  String number;
 }

@@ -1,31 +1,23 @@
 package io.github.snowflakeid.examples.quickstart;
 
 import io.github.snowflakeid.Layout;
+import io.github.snowflakeid.SnowflakeId;
 import io.github.snowflakeid.SnowflakeIds;
 
-/** Five tills take orders at once. Run it with {@code -javaagent:snowflakeid-agent.jar}. */
+/** Takes three orders. Run it with {@code -javaagent:snowflakeid-agent.jar}. */
 public final class Shop {
+  record Payment(@SnowflakeId long id, int cents) {}
+
   private Shop() {}
 
   public static void main(String[] args) {
-    SnowflakeIds.verify(Order.class);
-    for (int till = 1; till <= 5; till++) {
-      new Thread(Shop::takeOrders, "till-" + till).start();
-    }
-  }
-
-  private static void takeOrders() {
-    for (int i = 0; i < 2; i++) {
+    SnowflakeIds.verify(Order.class, Payment.class);
+    for (int i = 0; i < 3; i++) {
       Order order = new Order();
-      Layout.Parts parts = SnowflakeIds.generator().layout().decode(order.id());
-      System.out.println(
-          "%s  order %s  time %s  node %s  sequence %s"
-              .formatted(
-                  Thread.currentThread().getName(),
-                  order.id(),
-                  parts.instant(),
-                  parts.node(),
-                  parts.sequence()));
+      Payment payment = new Payment(0, 250);
+      Layout.Parts parts = SnowflakeIds.generator().layout().decode(payment.id());
+      System.out.printf(
+          "%s  %s  payment %s at %s%n", order.number, order.id, payment.id(), parts.instant());
     }
   }
 }

@@ -16,15 +16,16 @@ class ShopIT {
 
   @ParameterizedTest
   @ValueSource(ints = {17, 25})
-  void fiveThreadsPrintDistinctIdsWithNoSetting(int jdk) {
+  void printsTypedIdsTimesAndOrderNumbersWithNoSetting(int jdk) {
     Child shop = run(Jvm.in(folder).jdk(jdk).agent()).succeeded();
 
-    assertThat(shop.lines())
-        .hasSize(10)
-        .allMatch(
-            l -> l.matches("till-[1-5]  order [1-9]\\d+  time 2\\S+Z  node \\d+  sequence \\d+"))
-        .extracting(line -> line.split(" +", -1)[2])
-        .doesNotHaveDuplicates();
+    String id = "[1-9]\\d{18}";
+    String line =
+        "ORD-\\d{8}-00000[1-3]  OrderId\\[value=" + id + "]  payment " + id + " at 2\\S+Z";
+    assertThat(shop.lines()).hasSize(3).allMatch(text -> text.matches(line));
+    for (int column : new int[] {0, 1, 3}) {
+      assertThat(shop.lines()).map(text -> text.split(" +", -1)[column]).doesNotHaveDuplicates();
+    }
   }
 
   @Test
