@@ -4,16 +4,14 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>io.github.snowflakeid</groupId>
-    <artifactId>snowflakeid-parent</artifactId>
+    <artifactId>snowflakeid-tests</artifactId>
     <version>1.1.0</version>
+    <relativePath>../tests/pom.xml</relativePath>
   </parent>
 
   <artifactId>snowflakeid-benchmarks</artifactId>
 
   <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <maven.source.skip>true</maven.source.skip>
     <jmh.version>1.37</jmh.version>
     <lint.errorprone>-XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param</lint.errorprone>
   </properties>
@@ -24,6 +22,31 @@
       <artifactId>snowflakeid-annotations</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-rigs</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-jdbc</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-javac</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- The rigs report an absent server through JUnit's assumptions. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
@@ -31,22 +54,18 @@
     <dependency>
       <groupId>cn.hutool</groupId>
       <artifactId>hutool-core</artifactId>
-      <version>${hutool.version}</version>
     </dependency>
     <dependency>
       <groupId>me.ahoo.cosid</groupId>
       <artifactId>cosid-core</artifactId>
-      <version>${cosid.version}</version>
     </dependency>
     <dependency>
       <groupId>io.hypersistence</groupId>
       <artifactId>hypersistence-tsid</artifactId>
-      <version>${tsid.version}</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.uuid</groupId>
       <artifactId>java-uuid-generator</artifactId>
-      <version>${java-uuid-generator.version}</version>
     </dependency>
   </dependencies>
 
@@ -74,7 +93,6 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <excludeGroupIds>io.github.snowflakeid</excludeGroupIds>
             </configuration>
           </execution>
         </executions>

@@ -14,6 +14,7 @@ import me.ahoo.cosid.CosId;
 import me.ahoo.cosid.segment.IdSegmentDistributor;
 import me.ahoo.cosid.segment.SegmentChainId;
 import me.ahoo.cosid.snowflake.MillisecondSnowflakeId;
+import org.jspecify.annotations.Nullable;
 
 /** Each generator at its best, by name. A JVM runs only one, so the supplier's call is inlined. */
 final class Contenders {
@@ -29,12 +30,21 @@ final class Contenders {
     }
   }
 
+  record OrderId(long value) {}
+
+  static final class TypedOrder {
+    @SnowflakeId @Nullable OrderId id;
+  }
+
+  record PlainTypedOrder(OrderId id) {}
+
   private Contenders() {}
 
   static LongSupplier numbers(String name) {
     return switch (name) {
       case "floor" -> new AtomicLong()::incrementAndGet;
       case "ours-wide" -> ours("layout", Scratch.WIDE);
+      case "ours-built" -> Scratch.onFile().layout(Scratch.WIDE).build()::next;
       case "ours-twitter" -> ours("layout", "twitter");
       case "ours-segment" -> ours("strategy", "segment");
       case "cosid-wide" -> new MillisecondSnowflakeId(CosId.COSID_EPOCH, 41, 2, 20, 1)::generate;
@@ -54,6 +64,11 @@ final class Contenders {
         SnowflakeIds.verify(WovenOrder.class);
         yield WovenOrder::new;
       }
+      case "typed" -> {
+        SnowflakeIds.verify(TypedOrder.class);
+        yield TypedOrder::new;
+      }
+      case "typed-by-hand" -> () -> new PlainTypedOrder(new OrderId(SnowflakeIds.next()));
       case "by-hand" -> () -> new PlainOrder(SnowflakeIds.next());
       case "ours-uuid" -> SnowflakeIds::nextUuid;
       case "jug" -> Generators.timeBasedEpochGenerator(new SecureRandom())::generate;

@@ -18,7 +18,7 @@ final class Footprint {
   private Footprint() {}
 
   static String idle() throws InterruptedException {
-    try (IdGenerator generator = onFile().build()) {
+    try (IdGenerator generator = Scratch.onFile().build()) {
       long lead = 0;
       for (long end = secondsFromNow(5); System.nanoTime() < end; ) {
         drawMany(generator);
@@ -59,7 +59,7 @@ final class Footprint {
   static String roundTrips() throws InterruptedException {
     List<List<IdGenerator>> fleets = new ArrayList<>();
     for (int size : new int[] {1, 10, 100}) {
-      IdGenerator.Builder builder = onFile().horizon(Duration.ofSeconds(30));
+      IdGenerator.Builder builder = Scratch.onFile().horizon(Duration.ofSeconds(30));
       fleets.add(Stream.generate(builder::build).limit(size).toList());
     }
     trickle(fleets, 40);
@@ -75,11 +75,11 @@ final class Footprint {
 
   static String memory() {
     Table table = new Table("minute at full rate", "billions of IDs", "live heap, KiB", "threads");
-    try (IdGenerator snowflake = onFile().layout(Scratch.WIDE).build();
-        IdGenerator segment = onFile().strategy("segment").build()) {
+    try (IdGenerator snowflake = Scratch.onFile().build();
+        IdGenerator segment = Scratch.onFile().strategy("segment").build()) {
       long count = 0;
-      for (int minute = 2; minute <= 10; minute += 2) {
-        for (long end = secondsFromNow(120); System.nanoTime() < end; ) {
+      for (int minute = 1; minute <= 5; minute++) {
+        for (long end = secondsFromNow(60); System.nanoTime() < end; ) {
           count += drawMany(snowflake) + drawMany(segment);
         }
         System.gc();
@@ -88,10 +88,6 @@ final class Footprint {
       }
     }
     return table.toString();
-  }
-
-  private static IdGenerator.Builder onFile() {
-    return IdGenerator.builder().store("file:" + Scratch.folder());
   }
 
   private static int drawMany(IdGenerator generator) {

@@ -2,7 +2,6 @@ package io.github.snowflakeid.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.snowflakeid.SnowflakeId;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -17,18 +16,28 @@ import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import javax.tools.JavaCompiler;
+import javax.tools.ToolProvider;
 
 /** Times whole JVMs from launch to a line of output, taking turns with the baseline. */
 final class Launch {
-  /** The program: prints its first ID, which is 0 without the agent. */
-  public static final class FirstId {
-    @SnowflakeId private long id;
+  private static final int ROUNDS = 60;
 
-    public static void main(String[] args) {
-      System.out.print("id ");
-      System.out.println(new FirstId().id);
-    }
-  }
+  /** Prints its first ID, which is 0 unless it is woven. */
+  private static final String PROGRAM =
+      """
+      public class FirstId {
+        @io.github.snowflakeid.SnowflakeId private long id;
+
+        public static void main(String[] args) {
+          long id = new FirstId().id;
+          System.out.print(id == 0 ? "none " : "id ");
+          System.out.println(id);
+        }
+      }
+      """;
+
+  private static final String CORE = "annotations/target/snowflakeid-annotations.jar";
 
   /** The baseline: an agent that does nothing. */
   public static final class IdleAgent {
@@ -40,51 +49,37 @@ final class Launch {
   private Launch() {}
 
   static String firstId() throws IOException {
-    String classPath =
-        jar(FirstId.class) + File.pathSeparator + "annotations/target/snowflakeid-annotations.jar";
-    List<String> program =
-        List.of("-Dsnowflakeid.node=1", "-cp", classPath, FirstId.class.getName());
-    return compare(
-        "launch to first ID, against an idle agent",
-        60,
-        "id ",
-        "-javaagent:" + jar(IdleAgent.class),
-        program);
-  }
-
-  static String springBoot() throws IOException {
-    List<String> program =
-        List.of(
-            "-Dsnowflakeid.node=1",
-            "-jar",
-            "examples/spring-boot/target/snowflakeid-example-spring-boot.jar",
-            "--server.address=127.0.0.1",
-            "--server.port=0");
-    return compare(
-        "the Spring Boot example's start, against no agent",
-        8,
-        "Started ",
-        "-Dorders.verify=false",
-        program);
-  }
-
-  private static String compare(
-      String title, int rounds, String line, String baseline, List<String> program)
-      throws IOException {
+    List<String> plain = compile("-processorpath", CORE);
+    List<String> woven = compile("-processorpath", System.getProperty("java.class.path"));
+    String idleAgent = "-javaagent:" + jar(IdleAgent.class);
     Path state = Scratch.folder();
-    double[] without = new double[rounds];
-    double[] with = new double[rounds];
-    for (int i = 0; i < rounds; i++) {
-      without[i] = millisUntil(line, state, baseline, program);
-      with[i] = millisUntil(line, state, Jmh.AGENT, program);
+    double[] idle = new double[ROUNDS];
+    double[] agent = new double[ROUNDS];
+    double[] javac = new double[ROUNDS];
+    for (int i = 0; i < ROUNDS; i++) {
+      idle[i] = millisUntil("none ", state, idleAgent, plain);
+      agent[i] = millisUntil("id ", state, Jmh.AGENT, plain);
+      javac[i] = millisUntil("id ", state, "-Dno.agent", woven);
     }
-    return new Table("median of " + rounds, "baseline ms", "with the agent ms", "ratio")
-        .row(
-            title,
-            Table.median(without),
-            Table.median(with),
-            Table.times(Table.median(with) / Table.median(without)))
+    double baseline = Table.median(idle);
+    return new Table("launch to first ID, median of " + ROUNDS, "ms", "ratio")
+        .row("an agent that does nothing", baseline, "")
+        .row("our agent", Table.median(agent), Table.times(Table.median(agent) / baseline))
+        .row("woven by javac", Table.median(javac), Table.times(Table.median(javac) / baseline))
         .toString();
+  }
+
+  /** Returns the arguments that launch the program. */
+  private static List<String> compile(String... options) throws IOException {
+    Path folder = Scratch.folder();
+    List<String> arguments = new ArrayList<>(List.of(options));
+    arguments.addAll(List.of("-cp", CORE, "-d", folder.toString()));
+    arguments.add(Files.writeString(folder.resolve("FirstId.java"), PROGRAM).toString());
+    JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+    if (javac.run(null, null, null, arguments.toArray(String[]::new)) != 0) {
+      throw new IOException("javac failed on " + arguments);
+    }
+    return List.of("-cp", folder + File.pathSeparator + CORE, "FirstId");
   }
 
   static double millisUntil(String line, Path state, String option, List<String> program)

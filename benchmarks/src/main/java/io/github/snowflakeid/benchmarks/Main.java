@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.opentest4j.TestAbortedException;
 
 /** Runs sections of the benchmarks from the checkout's root, and prints and saves their tables. */
 public final class Main {
@@ -16,11 +17,16 @@ public final class Main {
     sections.put("rates", Speed::rates);
     sections.put("woven", Speed::woven);
     sections.put("burst", Speed::burst);
+    sections.put("widening", Widening::bursts);
+    sections.put("batch", Speed::batch);
+    sections.put("strict-order", StrictOrder::rates);
+    sections.put("formats", Speed::formats);
     sections.put("latency", Speed::latency);
     sections.put("names", Speed::names);
+    sections.put("crowds", Crowds::firstIds);
     sections.put("virtual-threads", Speed::virtualThreads);
     sections.put("launch", Launch::firstId);
-    sections.put("spring-boot", Launch::springBoot);
+    sections.put("spring-boot", SpringStart::compare);
     sections.put("idle", Footprint::idle);
     sections.put("round-trips", Footprint::roundTrips);
     sections.put("memory", Footprint::memory);
@@ -33,9 +39,13 @@ public final class Main {
     System.out.printf(
         "Java %s, %d cores%n%n", Runtime.version(), Runtime.getRuntime().availableProcessors());
     for (String name : chosen) {
-      String tables = Objects.requireNonNull(sections.get(name)).call();
-      Files.writeString(Scratch.RESULTS.resolve(name + ".md"), tables);
-      System.out.print(tables);
+      try {
+        String tables = Objects.requireNonNull(sections.get(name)).call();
+        Files.writeString(Scratch.RESULTS.resolve(name + ".md"), tables);
+        System.out.print(tables);
+      } catch (TestAbortedException absent) {
+        System.out.printf("Skipped %s. %s%n%n", name, absent.getMessage());
+      }
     }
   }
 }

@@ -14,7 +14,7 @@ public class NamesBenchmark {
   @Param({"snowflake", "segment"})
   public String contender;
 
-  @Param({"1", "10", "100", "1000"})
+  @Param({"1", "100", "1000"})
   public int count;
 
   private String[] names;

@@ -11,13 +11,14 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Benchmark)
 public class NumberBenchmark {
   @Param({
-    "floor",
-    "ours-wide",
-    "cosid-wide",
-    "tsid-wide",
     "ours-twitter",
     "cosid-twitter",
     "hutool",
+    "ours-wide",
+    "ours-built",
+    "cosid-wide",
+    "tsid-wide",
+    "floor",
     "ours-segment",
     "cosid-segment"
   })

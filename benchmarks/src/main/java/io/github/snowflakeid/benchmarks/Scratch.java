@@ -1,5 +1,6 @@
 package io.github.snowflakeid.benchmarks;
 
+import io.github.snowflakeid.IdGenerator;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -19,6 +20,10 @@ final class Scratch {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  static IdGenerator.Builder onFile() {
+    return IdGenerator.builder().store("file:" + folder());
   }
 
   /** Gives the default generator a new file store, as durable as the default one, and a setting. */

@@ -2,9 +2,9 @@ package io.github.snowflakeid.benchmarks;
 
 import static io.github.snowflakeid.benchmarks.Table.times;
 
+import io.github.snowflakeid.rigs.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -19,7 +19,7 @@ import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 /** The sections that JMH measures. */
 final class Speed {
   private static final int[] THREADS = {1, 2, 16};
-  private static final int TURNS = 9;
+  private static final int TURNS = 5;
 
   private Speed() {}
 
@@ -44,16 +44,12 @@ final class Speed {
     }
     Table ratios = new Table("ratio of rates", "1 thread", "2 threads", "16 threads");
     ratio(
-        ratios,
-        runs,
-        "20 sequence bits to the best peer",
-        "ours-wide",
-        "cosid-wide",
-        "tsid-wide",
-        "hutool");
+        ratios, runs, "twitter layout to the best peer", "ours-twitter", "cosid-twitter", "hutool");
+    ratio(
+        ratios, runs, "20 sequence bits to the best peer", "ours-wide", "cosid-wide", "tsid-wide");
     ratio(ratios, runs, "20 sequence bits to the floor", "ours-wide", "floor");
     ratio(ratios, runs, "segments to CosId's chain", "ours-segment", "cosid-segment");
-    ratio(ratios, runs, "segments to the floor", "ours-segment", "floor");
+    ratio(ratios, runs, "`SnowflakeIds.next()` to a built generator", "ours-wide", "ours-built");
     ratio(ratios, runs, "UUIDv7 to java-uuid-generator's best", "ours-uuid", "jug", "jug-random");
     chart(runs);
     return rates.toString() + ratios;
@@ -63,45 +59,67 @@ final class Speed {
   static String woven() throws RunnerException {
     Table table =
         new Table(
-            "threads", label("woven"), label("by-hand"), "time, woven to by hand", "bytes more");
-    for (int threads : THREADS) {
-      double[] woven = new double[TURNS];
-      double[] byHand = new double[TURNS];
-      double bytes = 0;
-      for (int i = 0; i < TURNS; i++) {
-        Jmh run =
-            Jmh.run(
-                Jmh.options(ObjectBenchmark.class)
-                    .param("contender", "woven", "by-hand")
-                    .forks(1)
-                    .threads(threads)
-                    .addProfiler(GCProfiler.class));
-        woven[i] = run.median("woven");
-        byHand[i] = run.median("by-hand");
-        bytes = Math.max(bytes, run.bytesPerCall("woven") - run.bytesPerCall("by-hand"));
-      }
-      double ours = Table.median(woven);
-      double plain = Table.median(byHand);
-      table.row(threads, ours, plain, times(plain / ours), bytes);
+            "millions of objects a second", "threads", "woven", "by hand", "time", "bytes more");
+    for (int threads : new int[] {1, 2}) {
+      wovenRow(table, threads, "woven", "by-hand");
+      wovenRow(table, threads, "typed", "typed-by-hand");
+    }
+    return table.toString();
+  }
+
+  private static void wovenRow(Table table, int threads, String ours, String plain)
+      throws RunnerException {
+    double[] woven = new double[TURNS];
+    double[] byHand = new double[TURNS];
+    double bytes = 0;
+    for (int i = 0; i < TURNS; i++) {
+      Jmh run =
+          Jmh.run(
+              Jmh.options(ObjectBenchmark.class)
+                  .param("contender", ours, plain)
+                  .forks(1)
+                  .threads(threads)
+                  .addProfiler(GCProfiler.class));
+      woven[i] = run.median(ours);
+      byHand[i] = run.median(plain);
+      bytes = Math.max(bytes, run.bytesPerCall(ours) - run.bytesPerCall(plain));
+    }
+    double rate = Table.median(woven);
+    double plainRate = Table.median(byHand);
+    table.row(label(ours), threads, rate, plainRate, times(plainRate / rate), bytes);
+  }
+
+  static String batch() throws RunnerException {
+    Jmh run = Jmh.run(Jmh.options(BatchBenchmark.class));
+    double array = run.median("array");
+    double loop = run.median("loop");
+    return new Table("millions a second", "`next(long[])`", "a loop of `next()`", "ratio")
+        .row("1,000 at a time", array, loop, times(array / loop))
+        .toString();
+  }
+
+  static String formats() throws RunnerException {
+    Jmh run = Jmh.run(Jmh.options(FormatBenchmark.class).addProfiler(GCProfiler.class));
+    Table table = new Table("format", "millions a second", "to TSID", "bytes each");
+    for (String name : run.results().keySet()) {
+      double rate = run.median(name);
+      table.row(label(name), rate, times(rate / run.median("tsid-base32")), run.bytesPerCall(name));
     }
     return table.toString();
   }
 
   static String latency() throws RunnerException {
     Table table = new Table("nanoseconds a call", "threads", "p50", "p99", "p99.9", "p99.99");
-    for (int threads : THREADS) {
-      Jmh numbers =
-          sample(NumberBenchmark.class, threads, "floor", "ours-wide", "cosid-wide", "tsid-wide");
-      for (Jmh run : List.of(numbers, sample(ObjectBenchmark.class, threads, "woven"))) {
-        for (String name : run.results().keySet()) {
-          table.row(
-              label(name),
-              threads,
-              run.median(name),
-              run.percentile(name, 99),
-              run.percentile(name, 99.9),
-              run.percentile(name, 99.99));
-        }
+    for (int threads : new int[] {1, 2}) {
+      Jmh run = sample(threads, "floor", "ours-wide", "cosid-wide", "tsid-wide");
+      for (String name : run.results().keySet()) {
+        table.row(
+            label(name),
+            threads,
+            run.median(name),
+            run.percentile(name, 99),
+            run.percentile(name, 99.9),
+            run.percentile(name, 99.99));
       }
     }
     return table.toString();
@@ -131,7 +149,7 @@ final class Speed {
     Table table =
         new Table(
             "names used in turn", "Snowflake, millions a second", "segments, millions a second");
-    for (String count : List.of("1", "10", "100", "1000")) {
+    for (String count : List.of("1", "100", "1000")) {
       Jmh run =
           Jmh.run(
               Jmh.options(NamesBenchmark.class).param("count", count).forks(1).warmupIterations(8));
@@ -143,11 +161,7 @@ final class Speed {
   static String virtualThreads() throws RunnerException {
     ChainedOptionsBuilder options = Jmh.options(VirtualThreadsBenchmark.class).forks(1);
     if (Runtime.version().feature() < 21) {
-      String home = System.getenv("JDK25_HOME");
-      if (home == null) {
-        return "Virtual threads were skipped: set JDK25_HOME.\n";
-      }
-      options.jvm(Path.of(home, "bin/java").toString());
+      options.jvm(Machine.jdk(25).resolve("bin/java").toString());
     }
     Jmh run = Jmh.run(options);
     Table table = new Table("10,000 virtual threads", "millions a second");
@@ -155,10 +169,9 @@ final class Speed {
     return table.toString();
   }
 
-  private static Jmh sample(Class<?> benchmark, int threads, String... names)
-      throws RunnerException {
+  private static Jmh sample(int threads, String... names) throws RunnerException {
     return Jmh.run(
-        Jmh.options(benchmark)
+        Jmh.options(NumberBenchmark.class)
             .param("contender", names)
             .mode(Mode.SampleTime)
             .timeUnit(TimeUnit.NANOSECONDS)
@@ -181,12 +194,12 @@ final class Speed {
   private static void chart(List<Jmh> runs) throws IOException {
     List<String> names =
         List.of(
-            "floor",
+            "ours-twitter",
+            "cosid-twitter",
+            "hutool",
             "ours-wide",
             "cosid-wide",
             "tsid-wide",
-            "ours-twitter",
-            "hutool",
             "ours-segment",
             "cosid-segment",
             "ours-uuid",
@@ -216,8 +229,14 @@ final class Speed {
       case "hutool" -> "Hutool";
       case "ours-segment" -> "snowflakeid, segments on a file";
       case "cosid-segment" -> "CosId chain, in memory";
-      case "woven" -> "woven `new Order()`";
-      case "by-hand" -> "`new Order(SnowflakeIds.next())`";
+      case "ours-built" -> "snowflakeid, 20 bits, from a builder";
+      case "woven" -> "`long id`";
+      case "typed" -> "`OrderId id`";
+      case "ours-base32" -> "`{base32}`";
+      case "tsid-base32" -> "TSID's `toString()`";
+      case "ours-base62" -> "`{base62}`";
+      case "ours-typeid" -> "`user_{typeid}`";
+      case "ours-dated" -> "`ORD-{date:yyyyMMdd}-{id}`";
       case "ours-uuid" -> "snowflakeid, UUIDv7";
       case "jug" -> "java-uuid-generator, v7 counting";
       case "jug-random" -> "java-uuid-generator, v7 random";
