@@ -44,7 +44,8 @@ final class EraTracker {
     View view = fresh;
     return view != null
             && platform.nanos() - view.readAtNanos() < FRESH_NANOS
-            && view.era().reachMillis() >= reachMillis
+            && view.era().reachMillis()
+                >= Era.reachOf(reachMillis, platform.millis(), serverMillis(view))
         ? view
         : read(server, List.of(), reachMillis).view();
   }
@@ -97,8 +98,9 @@ final class EraTracker {
       }
       String text = records.texts().get(Era.KEY);
       Era stored = text == null ? null : Era.parse(text);
-      Era valid = validEra(stored, records);
-      Era wanted = valid.reaching(reachMillis);
+      long reach = Era.reachOf(reachMillis, platform.millis(), records.serverMillis());
+      Era found = (stored == null ? Era.first(records.lineage()) : stored).reaching(reach);
+      Era wanted = validEra(found, stored == null, records);
       if (wanted.equals(stored)) {
         if (begun != null && begun.began() == wanted.began()) {
           announce(wanted);
@@ -107,26 +109,26 @@ final class EraTracker {
         earliestValid.accumulateAndGet(wanted.began(), Math::max);
         return adopt(wanted, records);
       }
-      if (valid.began() > 0 && !valid.equals(stored)) {
-        begun = valid;
+      if (!wanted.equals(found)) {
+        begun = wanted;
       }
       server.rewriteRecords(records.lineage(), List.of(new Rewrite(Era.KEY, text, wanted.text())));
     }
     throw FailoverStore.unsettled();
   }
 
-  /** Returns the stored era if writes may go on in it, and else the one to replace it with. */
-  private Era validEra(@Nullable Era stored, Records records) {
+  /**
+   * Returns the era that was found if writes may go on in it, and else the one to replace it with.
+   */
+  private Era validEra(Era found, boolean unrecorded, Records records) {
     String lineage = records.lineage();
     Era known = latest;
-    if (known != null && (stored == null || !known.lineage().equals(lineage))) {
+    if (known != null && (unrecorded || !known.lineage().equals(lineage))) {
       end(known);
     }
-    Era found = stored == null ? Era.first(lineage) : stored;
     return found.lineage().equals(lineage) && found.began() >= earliestValid.get()
         ? found
-        : found.next(
-            known == null ? found : known, lineage, records.serverMillis(), platform.millis());
+        : found.next(known == null ? found : known, lineage, records.serverMillis());
   }
 
   private Reading adopt(Era era, Records records) {

@@ -12,9 +12,9 @@ import io.github.snowflakeid.internal.stores.BatchStore.Increment;
 import io.github.snowflakeid.internal.stores.BatchStore.Swap;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the {@link MarkRecord}s, and skips each mark once in each era before it is written. */
@@ -56,7 +56,11 @@ final class MarkLedger {
   /** Growth beyond this many times a client's own is someone's raise, and no demand. */
   private static final double LARGEST_FLEET = 1_000;
 
-  private final Map<Key, Entry> entries = new ConcurrentHashMap<>();
+  /** Each day brings new serial counters. To forget an entry costs only a look at its record. */
+  private static final int MOST_SERIALS = 1_000;
+
+  private final Map<Key, Entry> entries = new HashMap<>();
+  private final Map<Key, Entry> serialsByLastUse = new LinkedHashMap<>(16, 0.75f, true);
   private final EraTracker eras;
   private final long configuredGap;
 
@@ -66,8 +70,13 @@ final class MarkLedger {
     this.configuredGap = configuredGap;
   }
 
-  Entry entry(String space, String name) {
-    return entries.computeIfAbsent(new Key(space, name), Entry::new);
+  synchronized Entry entry(String space, String name) {
+    Map<Key, Entry> known = name.startsWith(BatchStore.SERIAL_PREFIX) ? serialsByLastUse : entries;
+    Entry entry = known.computeIfAbsent(new Key(space, name), Entry::new);
+    if (serialsByLastUse.size() > MOST_SERIALS) {
+      serialsByLastUse.remove(serialsByLastUse.keySet().iterator().next());
+    }
+    return entry;
   }
 
   /**
@@ -91,11 +100,13 @@ final class MarkLedger {
           long mark = Math.max(marks.getOrDefault(entry.key, 0L), entry.granted);
           plans.add(rewrite(reading, entry, plan(entry, record, mark, reading.view())));
         } else {
+          // The floor is for all nodes, so no node's record holds it.
           targets.put(entry, Math.max(record.mark(), entry.isCounter() ? 0 : eras.floorInForce()));
         }
       }
       if (plans.isEmpty()) {
-        due = raise(server, era, due, marks, targets, round > 1);
+        boolean lastResort = round > 1; // One round plans, and one tries to swap.
+        due = raise(server, era, due, marks, targets, lastResort);
       } else {
         server.rewriteRecords(era.lineage(), plans);
       }
@@ -118,8 +129,7 @@ final class MarkLedger {
       if (forced || isOutdated(entry, reading.view())) {
         MarkRecord stored = recordIn(reading, entry);
         long before = Math.max(entry.granted - entry.addedSinceRecord, 0);
-        MarkRecord old =
-            stored == null ? new MarkRecord(view.era().began(), before, now, 0, 0) : stored;
+        MarkRecord old = stored == null ? MarkRecord.in(view.era(), before, now) : stored;
         long plausible = (long) (LARGEST_FLEET * (double) entry.addedSinceRecord);
         long demand = Math.min(entry.granted - old.mark(), plausible);
         MarkRecord renewed =
@@ -139,8 +149,8 @@ final class MarkLedger {
     Reading reading = load(server, view, List.of(node));
     MarkRecord old = recordIn(reading, node);
     if (old != null && old.mark() > mark) {
-      MarkRecord lowered = new MarkRecord(old.era(), mark, old.writtenMillis(), 0, 0);
-      server.rewriteRecords(view.era().lineage(), List.of(rewrite(reading, node, lowered)));
+      server.rewriteRecords(
+          view.era().lineage(), List.of(rewrite(reading, node, old.withMark(mark))));
     }
     node.granted = 0;
   }
@@ -149,17 +159,25 @@ final class MarkLedger {
     Era era = view.era();
     long now = view.serverMillis();
     if (!entry.isCounter()) {
-      return new MarkRecord(era.began(), era.skipNode(mark), now, 0, 0);
+      return MarkRecord.in(era, era.skipNode(mark), now);
     }
     long gap = 0;
     if (old != null) {
-      gap = old.gap(era.began(), leastGap(entry));
+      gap = old.gap(era, leastGap(entry));
     } else if (mark > 0 || now - era.began() < SUSPICION_MILLIS) {
-      gap = Math.max(leastGap(entry), (long) (MarkRecord.SAFETY_FACTOR * (double) block(entry)));
+      double once =
+          Math.max((double) leastGap(entry), MarkRecord.SAFETY_FACTOR * (double) block(entry));
+      // A counter from before the records may have lost its skip in any of the failovers.
+      gap = (long) (mark > 0 ? once * (double) era.failovers() : once);
     }
     long target = sum(old == null ? mark : Math.max(mark, old.mark()), gap);
     return new MarkRecord(
-        era.began(), target, now, old == null ? 0 : old.perMinute(), reachMillis(entry));
+        era.failovers(),
+        era.began(),
+        target,
+        now,
+        old == null ? 0 : old.perMinute(),
+        reachMillis(entry));
   }
 
   /**

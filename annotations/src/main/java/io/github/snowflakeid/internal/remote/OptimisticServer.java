@@ -134,10 +134,14 @@ public final class OptimisticServer<C, V> implements MarkServer {
         increments,
         increment -> new Key(SEGMENTS, increment.name()),
         (increment, stored) -> {
-          long mark = mark(increment.name(), stored) + increment.amount();
-          return mark < 0
-              ? new Decision<>(new Added(0, StoreException.exhausted(increment.name())), null)
-              : new Decision<>(new Added(mark, null), "" + mark);
+          try {
+            long mark = mark(increment.name(), stored) + increment.amount();
+            return mark < 0
+                ? new Decision<>(new Added(0, StoreException.exhausted(increment.name())), null)
+                : new Decision<>(new Added(mark, null), "" + mark);
+          } catch (StoreException notANumber) {
+            return new Decision<>(new Added(0, notANumber), null);
+          }
         });
   }
 

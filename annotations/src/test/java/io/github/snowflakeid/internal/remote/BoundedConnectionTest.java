@@ -5,15 +5,18 @@ import static io.github.snowflakeid.testing.StoreChecks.SECRET;
 import static io.github.snowflakeid.testing.StoreChecks.assertRefused;
 import static io.github.snowflakeid.testing.StoreChecks.assertUnavailable;
 import static io.github.snowflakeid.testing.StoreChecks.eventually;
+import static io.github.snowflakeid.testing.StoreChecks.onNewThread;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.store.StoreException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class BoundedConnectionTest {
@@ -70,6 +73,66 @@ class BoundedConnectionTest {
     line.close();
     assertThat(Thread.interrupted()).isTrue();
     assertThat(closed).containsExactly(connection);
+  }
+
+  @Test
+  void timeInTheQueueNeitherCountsAgainstTheServerNorDropsTheConnection() {
+    BoundedConnection<Integer> line = line(Duration.ofSeconds(1), PATIENT);
+    List<CompletableFuture<Integer>> calls =
+        Stream.generate(() -> onNewThread(() -> line.call(BoundedConnectionTest::slowly)))
+            .limit(60)
+            .toList();
+    List<Integer> served =
+        calls.stream().map(call -> call.exceptionally(late -> 0).join()).toList();
+    assertThat(served).as("some are served, and the rest time out").containsOnly(0, 1);
+    assertThat(line.<Integer>call(connection -> connection)).isOne();
+    line.close();
+  }
+
+  @Test
+  void stackOverflowAnywhereInACallLeavesItUsable() throws InterruptedException {
+    BoundedConnection<Integer> line = line(PATIENT, PATIENT);
+    Caller.Work<Integer, Integer> work = connection -> connection;
+    line.call(work);
+    AtomicInteger overflows = new AtomicInteger();
+    Thread caller =
+        new Thread(null, () -> callWhileUnwinding(line, work, overflows), "deep", 1 << 18);
+    caller.start();
+    caller.join();
+    assertThat(overflows).hasPositiveValue();
+    assertThat(line.call(work)).isOne();
+    line.close();
+  }
+
+  @Test
+  void clientRunsWithTheClassLoaderOfWhoeverOpenedTheStore() {
+    BoundedConnection<Integer> line = line(PATIENT, PATIENT);
+    CompletableFuture<ClassLoader> used =
+        onNewThread(
+            () -> {
+              Thread.currentThread().setContextClassLoader(null);
+              return line.call(connection -> Thread.currentThread().getContextClassLoader());
+            });
+    assertThat(used.join()).isSameAs(Thread.currentThread().getContextClassLoader());
+    line.close();
+  }
+
+  private static Integer slowly(Integer connection) throws InterruptedException {
+    Thread.sleep(25);
+    return connection;
+  }
+
+  /** Tries the call with one more frame to spare each time, until it fits. */
+  private static void callWhileUnwinding(
+      BoundedConnection<Integer> line,
+      Caller.Work<Integer, Integer> work,
+      AtomicInteger overflows) {
+    try {
+      callWhileUnwinding(line, work, overflows);
+    } catch (StackOverflowError e) {
+      overflows.incrementAndGet();
+      line.call(work);
+    }
   }
 
   @Test
