@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.snowflakeid.IdFormat;
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.SnowflakeIds;
 import io.github.snowflakeid.internal.stores.BatchStore;
 import io.github.snowflakeid.internal.stores.BatchStore.Added;
 import io.github.snowflakeid.internal.stores.BatchStore.Increment;
@@ -256,6 +259,37 @@ public abstract class StoreContract {
     assertThat(repairer.lower(LAYOUT, "7", 899, 50)).isFalse();
     assertThat(repairer.lower(LAYOUT, "7", 900, 50)).isTrue();
     assertThat(open(namespace).compareAndSet(LAYOUT, "7", 50, 60)).isTrue();
+  }
+
+  @Test
+  void serialsCountAcrossClientsWhateverTextSurroundsThem() {
+    List<String> patterns =
+        List.of(
+            "ORD-{serial:3}",
+            "ord-{serial:3}",
+            "订单/%_'\\ *:{{{serial}}}",
+            "x".repeat(103) + "{serial}",
+            "x".repeat(200) + "{serial}");
+    try (IdGenerator one = generator();
+        IdGenerator other = generator()) {
+      for (String pattern : patterns) {
+        IdFormat format = IdFormat.of(pattern);
+        assertThat(
+                Stream.of(one, other, one)
+                    .map(g -> SnowflakeIds.using(g, () -> format.next("orders"))))
+            .as(pattern)
+            .map(format::parse)
+            .containsExactly(1L, 2L, 3L);
+      }
+    }
+  }
+
+  private IdGenerator generator() {
+    return IdGenerator.builder()
+        .set("node", "1")
+        .timeout(StoreChecks.PATIENT)
+        .store(settings -> connect(namespace))
+        .build();
   }
 
   protected final BatchStore openBatching() {

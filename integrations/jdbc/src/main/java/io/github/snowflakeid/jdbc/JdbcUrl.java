@@ -54,6 +54,8 @@ final class JdbcUrl {
       case "postgresql" -> {
         setTimeouts(Math.max(perHost / 1000, 1));
         properties.put("sslResponseTimeout", Integer.toString(Math.max(perHost, 1)));
+        // The driver would stay with the first host, even when that comes back as a standby.
+        properties.put("targetServerType", hosts == 1 ? "any" : "primary");
         rest = forPostgres(rest);
       }
       case "mysql", "mariadb" -> {

@@ -14,6 +14,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.internal.stores.BatchStore;
+import io.github.snowflakeid.internal.stores.BatchStore.Added;
+import io.github.snowflakeid.internal.stores.BatchStore.Increment;
 import io.github.snowflakeid.rigs.FleetContract;
 import io.github.snowflakeid.rigs.Proxy;
 import io.github.snowflakeid.store.Store;
@@ -25,6 +28,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -41,7 +45,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** What the store must do on each database. */
 abstract class DatabaseContract extends FleetContract {
-  private static final String[] LEAF = {"store-leaf-table", "leaf_alloc"};
+  static final String[] LEAF = {"store-leaf-table", "leaf_alloc"};
 
   abstract Dialect dialect();
 
@@ -110,6 +114,68 @@ abstract class DatabaseContract extends FleetContract {
   }
 
   @Test
+  void firstReleaseSharesItsTableDuringARollingUpdate() {
+    empty();
+    FirstRelease old = new FirstRelease(sql(), dialect(), namespace);
+    old.createTable();
+    old.insert(SEGMENTS, "订单", 500, "");
+    old.insert("definition", "订单", 0, "segment");
+    old.insert(LAYOUT, "7", 1000, "");
+    Store store = open(namespace);
+    assertThat(store.define("订单", "other")).isEqualTo("segment");
+    assertThat(store.add("订单", 100)).as("an upgrade is no failover").isEqualTo(600);
+    assertThat(old.compareAndSet(SEGMENTS, "订单", 600, 700)).isTrue();
+    assertThat(store.add("订单", 100)).isEqualTo(800);
+    assertThat(store.compareAndSet(LAYOUT, "7", 1000, 2000)).isTrue();
+    assertThat(old.compareAndSet(LAYOUT, "7", 2000, 3000)).isTrue();
+    assertThat(store.compareAndSet(LAYOUT, "7", 2000, 4000)).isFalse();
+    assertThat(old.readAll(SEGMENTS)).isEqualTo(Map.of("订单", 800L));
+    assertThat(old.readAll(LAYOUT)).isEqualTo(Map.of("7", 3000L));
+    assertThat(old.readAll("definition")).containsOnlyKeys("订单");
+  }
+
+  @Test
+  void failoverRecordsInFormatOneAreObeyed() {
+    open(namespace).define("orders", "segment");
+    FirstRelease rows = new FirstRelease(sql(), dialect(), namespace);
+    rows.insert("failover", "era", 0, "1 0 0 0 600000 another server");
+    rows.insert("failover segment", "orders", 0, "1 0 0 400 1700000000000 60000 30000");
+    rows.insert(SEGMENTS, "orders", 500, "");
+    BatchStore store = openBatching();
+    assertThat(store.add("orders", 100))
+        .as("seven least gaps, and ten times 1,000 a second for an hour and the reach")
+        .isEqualTo(500 + 700_000 + 10 * 1000 * 3630 + 100);
+    assertThat(store.timeFloorMillis()).isGreaterThan(System.currentTimeMillis() + 500_000);
+  }
+
+  @Test
+  void heldConnectionServesWhileCallersHoldTheRestOfThePool() throws SQLException {
+    try (HikariDataSource pool = pool(2)) {
+      try (Store store = JdbcStoreProvider.holding(pool).open(settings("", namespace))) {
+        store.add("n", 1);
+        try (Connection last = pool.getConnection()) {
+          assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isEqualTo(2);
+          assertThat(store.add("n", 1)).isEqualTo(2);
+          last.rollback();
+        }
+      }
+      assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+    }
+  }
+
+  /** Is called by the databases whose URLs can list hosts. */
+  final void assertMovesOnFromAHostThatHangs(String url) throws Exception {
+    try (Proxy hanging = new Proxy(server.port())) {
+      hanging.hang(true);
+      String both = url.replace("//", "//127.0.0.1:" + hanging.port() + ",");
+      StoreSettings settings = new StoreSettings(both, namespace, Duration.ofSeconds(9), Map.of());
+      try (Store store = provider().open(settings)) {
+        assertThat(store.add("n", 1)).isOne();
+      }
+    }
+  }
+
+  @Test
   void wrongPasswordIsRefused() {
     sql().execute(createUser("mistaken"));
     assertRefused(() -> addAs("mistaken", SECRET + "x"), "refuses the user or the password");
@@ -124,7 +190,9 @@ abstract class DatabaseContract extends FleetContract {
   void accountThatMayNotCreateIsRefusedUntilTheTableIsGranted() {
     empty();
     sql().execute(createUser("limited"));
-    assertRefused(() -> addAs("limited", SECRET), "privilege");
+    // MySQL does not tell an account without rights whether a table exists.
+    String advice = dialect() == Dialect.POSTGRESQL ? "CREATE TABLE IF NOT EXISTS" : "privilege";
+    assertRefused(() -> addAs("limited", SECRET), "privilege", advice);
     sql().execute(dialect().createTable());
     sql().execute("GRANT SELECT ON snowflakeid_marks TO limited");
     assertRefused(() -> addAs("limited", SECRET), "privilege");
@@ -230,17 +298,22 @@ abstract class DatabaseContract extends FleetContract {
   }
 
   @Test
-  void ticketTakesOneRoundTrip() throws Exception {
+  void ticketTakesOneRoundTripAndSoDoesABatchOfThem() throws Exception {
     try (Proxy proxy = new Proxy(server.port());
-        Store store = provider().open(settings(server.url(proxy.port()), namespace))) {
-      int fewest = Integer.MAX_VALUE;
-      for (int i = 0; i < 20; i++) {
-        int before = proxy.roundTrips();
-        store.add("n", 1);
-        fewest = Math.min(fewest, proxy.roundTrips() - before);
+        IdGenerator ids = builder(server.url(proxy.port())).strategy("segment").block(1).build()) {
+      for (Runnable call : List.<Runnable>of(ids::next, () -> ids.next(new long[500]))) {
+        int[] trips = new int[41];
+        for (int i = 0; i < trips.length; i++) {
+          int before = proxy.roundTrips();
+          call.run();
+          trips[i] = proxy.roundTrips() - before;
+        }
+        // The first calls set up, and now and then one records the rate.
+        Arrays.sort(trips);
+        // H2's protocol prepares a statement in a round trip of its own, and so does its
+        // checkpoint.
+        assertThat(trips[trips.length / 2]).isBetween(1, dialect() == Dialect.H2 ? 6 : 1);
       }
-      // H2's protocol prepares a statement in a round trip of its own, and so does its checkpoint.
-      assertThat(fewest).isBetween(1, dialect() == Dialect.H2 ? 6 : 1);
     }
   }
 
@@ -284,6 +357,26 @@ abstract class DatabaseContract extends FleetContract {
       } else {
         assertRefused(() -> store.add("Orders", 1), "no row");
       }
+    }
+  }
+
+  @Test
+  void batchOnLeafRefusesOnlyTheUnknownTagAndKeepsSerialsOut() {
+    createLeafTable();
+    sql().execute("INSERT INTO leaf_alloc (biz_tag, max_id, step) VALUES ('it''s', 50, 10)");
+    String serial = BatchStore.SERIAL_PREFIX + "orders";
+    try (BatchStore store = (BatchStore) provider().open(settings(server.url(), namespace, LEAF))) {
+      assertThat(store.defineAll(Map.of("orders", "segment", "ordres", "segment"))).hasSize(2);
+      assertThat(store.definitions()).isEqualTo(Map.of("orders", "segment"));
+      List<Added> added =
+          store.addAll(
+              Stream.of("ordres", "orders", "it's", serial)
+                  .map(name -> new Increment(name, 5, 0, 0))
+                  .toList());
+      assertThat(added.get(0).refusal()).hasMessageContaining("no row");
+      assertThat(added.subList(1, 4)).map(Added::mark).containsExactly(1004L, 54L, 5L);
+      assertThat(store.readAll(SEGMENTS)).containsOnlyKeys("orders", "it's", serial);
+      assertThat(number("SELECT COUNT(*) FROM leaf_alloc")).isEqualTo(2);
     }
   }
 
@@ -333,7 +426,7 @@ abstract class DatabaseContract extends FleetContract {
     return server.url().replaceFirst("(?i)user=\\w+", "user=" + user);
   }
 
-  private long number(String query) {
+  final long number(String query) {
     return sql().queryForObject(query, Long.class);
   }
 
@@ -346,7 +439,7 @@ abstract class DatabaseContract extends FleetContract {
     return pool;
   }
 
-  private void createLeafTable() {
+  final void createLeafTable() {
     sql().execute("DROP TABLE IF EXISTS leaf_alloc");
     sql()
         .execute(

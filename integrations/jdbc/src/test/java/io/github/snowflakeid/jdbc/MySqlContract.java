@@ -1,12 +1,19 @@
 package io.github.snowflakeid.jdbc;
 
+import static io.github.snowflakeid.store.Store.SEGMENTS;
 import static io.github.snowflakeid.testing.StoreChecks.SECRET;
 import static io.github.snowflakeid.testing.StoreChecks.assertRefused;
 import static io.github.snowflakeid.testing.StoreChecks.eventually;
+import static io.github.snowflakeid.testing.StoreChecks.failureOf;
+import static io.github.snowflakeid.testing.StoreChecks.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.store.StoreProvider;
 import io.github.snowflakeid.testing.Logs;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** What MySQL and MariaDB share. */
 abstract class MySqlContract extends DatabaseContract {
@@ -25,13 +32,61 @@ abstract class MySqlContract extends DatabaseContract {
     sql().execute(createUser("writer"));
     sql().execute("GRANT ALL ON ids.* TO writer");
     assertThat(addAs("writer", SECRET)).isOne();
+    Store privileged = open(namespace);
+    privileged.add("other", 1);
     sql().execute("SET GLOBAL read_only = ON");
     try {
       assertRefused(() -> addAs("writer", SECRET), "read-only");
+      assertRefused(() -> privileged.add("other", 1), "read-only");
+      assertRefused(() -> open(namespace).define("other", "segment"), "read-only");
     } finally {
       sql().execute("SET GLOBAL read_only = OFF");
     }
     assertThat(addAs("writer", SECRET)).isEqualTo(2);
+  }
+
+  @Test
+  void writeIsCommittedWhenTheDriverIsWrongAboutAutocommit() {
+    Store witness = open(namespace);
+    witness.add("n", 100);
+    String url = server.url() + "&useLocalSessionState=true";
+    StoreProvider pooled = JdbcStoreProvider.of(new DriverManagerDataSource(url));
+    sql().execute("SET GLOBAL autocommit = 0");
+    try (Store byUrl = provider().open(settings(url, namespace));
+        Store borrowing = pooled.open(settings("", namespace))) {
+      long expected = 100;
+      for (Store store : List.of(byUrl, borrowing, borrowing, byUrl)) {
+        assertThat(store.add("n", 1)).isEqualTo(++expected).isEqualTo(witness.read(SEGMENTS, "n"));
+      }
+    } finally {
+      sql().execute("SET GLOBAL autocommit = 1");
+    }
+  }
+
+  @Test
+  void triggerOnLeafsTableCostsNoNumbersUnlessItUndoesTheWrite() {
+    createLeafTable();
+    String trigger = "CREATE TRIGGER %s BEFORE UPDATE ON leaf_alloc FOR EACH ROW SET NEW.%s";
+    sql().execute(trigger.formatted("stamp", "update_time = NOW()"));
+    try (Store store = provider().open(settings(server.url(), namespace, LEAF))) {
+      assertThat(List.of(store.add("orders", 10), store.add("orders", 10)))
+          .containsExactly(1009L, 1019L);
+      assertThat(store.compareAndSet(SEGMENTS, "orders", 1019, 2000)).isTrue();
+      sql().execute(trigger.formatted("undoing", "max_id = OLD.max_id"));
+      assertRefused(() -> store.add("orders", 10), "does not keep");
+    }
+  }
+
+  @Test
+  void usedUpQuotaIsNamed() {
+    sql().execute(createUser("metered") + " WITH MAX_UPDATES_PER_HOUR 1");
+    sql().execute("GRANT ALL ON ids.* TO metered");
+    assertThat(failureOf(() -> addAs("metered", SECRET))).hasMessageContainingAll("quota", "1226");
+  }
+
+  @Test
+  void secondHostServesWhenTheFirstHangs() throws Exception {
+    assertMovesOnFromAHostThatHangs(server.url().replace("mariadb:", "mariadb:sequential:"));
   }
 
   @Test

@@ -3,16 +3,28 @@ package io.github.snowflakeid.jdbc;
 import static io.github.snowflakeid.store.Store.SEGMENTS;
 import static io.github.snowflakeid.testing.StoreChecks.SECRET;
 import static io.github.snowflakeid.testing.StoreChecks.assertRefused;
+import static io.github.snowflakeid.testing.StoreChecks.eventually;
+import static io.github.snowflakeid.testing.StoreChecks.failureOf;
+import static io.github.snowflakeid.testing.StoreChecks.onNewThread;
 import static io.github.snowflakeid.testing.StoreChecks.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.rigs.Servers;
 import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.store.StoreException;
 import io.github.snowflakeid.testing.Logs;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 class PostgresIT extends DatabaseContract {
 
@@ -62,6 +74,105 @@ class PostgresIT extends DatabaseContract {
       assertThat(logs.containing("Connecting with URL")).isNotEmpty();
       assertThat(logs.containing(SECRET)).isEmpty();
     }
+  }
+
+  @Test
+  void writeWhoseWaitForAStandbyIsCancelledCountsAsUnknown() throws IOException {
+    String quiet = server.url() + "&options=-c%20client_min_messages=error";
+    String waiting = " FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
+    try (Store store = provider().open(settings(quiet, namespace))) {
+      open(namespace).add("n", 1);
+      server.kill();
+      Files.writeString(settingsFile(), "synchronous_standby_names = 'gone'\n");
+      server.start();
+      CompletableFuture<StoreException> failure =
+          onNewThread(() -> failureOf(() -> store.add("n", 1)));
+      eventually("it waits", () -> number("SELECT COUNT(*)" + waiting) == 1);
+      sql().execute("SELECT pg_cancel_backend(pid)" + waiting);
+      assertThat(failure.join()).hasMessageContainingAll("unknown", "synchronous replication");
+    } finally {
+      server.kill();
+      Files.writeString(settingsFile(), "");
+    }
+  }
+
+  @Test
+  void rolesWithSchemasOfTheirOwnNeverCountInTwoTables() {
+    empty();
+    for (String role : List.of("first", "second")) {
+      sql().execute(createUser(role) + "; CREATE SCHEMA AUTHORIZATION " + role);
+    }
+    try {
+      assertThat(addAs("first", SECRET)).isOne();
+      assertRefused(() -> addAs("second", SECRET), "schema first", "currentSchema");
+      assertRefused(() -> open(namespace).add("n", 1), "schema first");
+      assertThat(number("SELECT COUNT(*) FROM pg_class WHERE relname = 'snowflakeid_marks'"))
+          .isOne();
+      try (Store store =
+          provider().open(settings(server.url() + "&currentSchema=first", namespace))) {
+        assertThat(store.add("n", 1)).isEqualTo(2);
+      }
+      sql().execute(dialect().createTable());
+      try (Logs logs = new Logs()) {
+        assertThat(addAs("first", SECRET)).isEqualTo(3);
+        eventually("it warns", () -> logs.containing("The schema public holds").size() == 1);
+      }
+    } finally {
+      sql().execute("DROP SCHEMA first, second CASCADE");
+    }
+  }
+
+  @Test
+  void serverThatWithholdsItsLineageGetsAWarningAndWorks() {
+    open(namespace).add("n", 1);
+    sql().execute(createUser("blind") + "; GRANT ALL ON snowflakeid_marks TO blind");
+    sql().execute("REVOKE EXECUTE ON FUNCTION pg_control_system FROM PUBLIC");
+    try (Logs logs = new Logs()) {
+      assertThat(addAs("blind", SECRET)).isEqualTo(2);
+      eventually("it warns", () -> logs.containing("cannot tell when").size() == 1);
+    } finally {
+      sql().execute("GRANT EXECUTE ON FUNCTION pg_control_system TO PUBLIC");
+    }
+  }
+
+  @Test
+  void triggerThatUndoesTheWriteIsRefused() {
+    Store running = open(namespace);
+    running.add("n", 100);
+    sql()
+        .execute(
+            """
+            CREATE FUNCTION undo() RETURNS trigger AS 'BEGIN RETURN OLD; END' LANGUAGE plpgsql;
+            CREATE TRIGGER undo BEFORE UPDATE ON snowflakeid_marks FOR EACH ROW EXECUTE FUNCTION undo()""");
+    try {
+      assertRefused(() -> open(namespace).add("n", 10), "does not keep");
+      assertRefused(() -> running.compareAndSet(SEGMENTS, "n", 100, 200), "does not keep");
+      failureOf(() -> running.add("n", 10));
+    } finally {
+      empty();
+    }
+  }
+
+  @Test
+  void transactionThatThePoolLeftOpenHoldsBackNoWrite() throws SQLException {
+    try (Connection connection = DriverManager.getConnection(server.url());
+        Statement statement = connection.createStatement();
+        Store store =
+            JdbcStoreProvider.of(new SingleConnectionDataSource(connection, true))
+                .open(settings("", namespace))) {
+      statement.execute("BEGIN");
+      store.add("n", 1);
+      assertThat(open(namespace).read(SEGMENTS, "n")).isOne();
+    }
+  }
+
+  @Test
+  void secondHostServesWhenTheFirstHangs() throws Exception {
+    assertMovesOnFromAHostThatHangs(server.url());
+  }
+
+  private static Path settingsFile() {
+    return server.folder().resolve("data/postgresql.auto.conf");
   }
 
   @Test

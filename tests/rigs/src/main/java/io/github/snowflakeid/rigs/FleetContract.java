@@ -236,6 +236,28 @@ public abstract class FleetContract extends StoreContract {
     }
   }
 
+  /** The default timeout has room for 500 round trips, and the crowd may take 200. */
+  @Test
+  void thousandNamesGetTheirFirstIdsFromAServerTenMillisecondsAway() throws Exception {
+    try (Proxy proxy = new Proxy(server.port())) {
+      proxy.delay(Duration.ofMillis(10));
+      IdGenerator.Builder segments = builder(server.url(proxy.port())).strategy("segment");
+      List<IdGenerator> names =
+          IntStream.range(0, 1000).mapToObj(n -> segments.name("name" + n).build()).toList();
+      try {
+        CompletableFuture<Void> go = new CompletableFuture<>();
+        List<CompletableFuture<Long>> firsts =
+            names.stream().map(ids -> onNewThread(() -> drawAfter(go, ids))).toList();
+        go.complete(null);
+        assertThat(firsts.stream().map(CompletableFuture::join)).containsOnly(1L);
+        assertThat(proxy.connections()).isBetween(1, connectionsPerStore());
+        assertThat(proxy.roundTrips()).isLessThan(200);
+      } finally {
+        names.forEach(IdGenerator::close);
+      }
+    }
+  }
+
   @Test
   void clientThatFindsItsCounterLoweredMakesTheFleetSkip() {
     BatchStore running = openBatching();
@@ -314,6 +336,11 @@ public abstract class FleetContract extends StoreContract {
   private Store through(Proxy proxy, Duration timeout) {
     return provider()
         .open(new StoreSettings(server.url(proxy.port()), namespace, timeout, Map.of()));
+  }
+
+  private static long drawAfter(CompletableFuture<Void> go, IdGenerator ids) {
+    go.join();
+    return ids.next();
   }
 
   private static boolean answers(Store store) {

@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -34,7 +35,7 @@ public final class ReplicatedDatabase implements AutoCloseable {
     return new ReplicatedDatabase(
         primary,
         standby,
-        both(primary, standby) + "&targetServerType=primary",
+        both(primary, standby),
         standby::kill,
         () -> {
           standby.start();
@@ -71,13 +72,19 @@ public final class ReplicatedDatabase implements AutoCloseable {
   public void cutOff() {
     execute(primary, "CREATE TABLE caught_up (unused INT)");
     eventually(
-        "the standby has caught up", () -> failure(standby, "SELECT * FROM caught_up") == null);
+        "the standby has caught up", () -> failure(standby, "SELECT * FROM caught_up").isEmpty());
     stopReplication.run();
   }
 
   /** Kills the primary, and waits until the standby takes writes. */
   public void failOver() {
+    failOver(() -> {});
+  }
+
+  /** As {@link #failOver()}, with work to do while no server takes writes. */
+  public void failOver(Runnable meanwhile) {
     primary.kill();
+    meanwhile.run();
     promote.run();
   }
 
@@ -107,21 +114,21 @@ public final class ReplicatedDatabase implements AutoCloseable {
   }
 
   private static void execute(Server server, String... statements) {
-    SQLException failure = failure(server, statements);
-    if (failure != null) {
-      throw new AssertionError(server.log(), failure);
+    Optional<SQLException> failure = failure(server, statements);
+    if (failure.isPresent()) {
+      throw new AssertionError(server.log(), failure.get());
     }
   }
 
-  private static SQLException failure(Server server, String... statements) {
+  private static Optional<SQLException> failure(Server server, String... statements) {
     try (Connection connection = DriverManager.getConnection(server.url());
         Statement statement = connection.createStatement()) {
       for (String sql : statements) {
         statement.execute(sql);
       }
-      return null;
+      return Optional.empty();
     } catch (SQLException e) {
-      return e;
+      return Optional.of(e);
     }
   }
 }

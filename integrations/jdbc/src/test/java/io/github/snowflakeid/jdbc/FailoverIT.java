@@ -1,0 +1,225 @@
+package io.github.snowflakeid.jdbc;
+
+import static io.github.snowflakeid.store.Store.SEGMENTS;
+import static io.github.snowflakeid.testing.StoreChecks.PATIENT;
+import static io.github.snowflakeid.testing.StoreChecks.assertRefused;
+import static io.github.snowflakeid.testing.StoreChecks.eventually;
+import static io.github.snowflakeid.testing.StoreChecks.settings;
+import static java.util.stream.Collectors.toCollection;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.internal.remote.MarkServer.Key;
+import io.github.snowflakeid.internal.remote.MarkServer.LineageChanged;
+import io.github.snowflakeid.internal.stores.BatchStore.Increment;
+import io.github.snowflakeid.rigs.ReplicatedDatabase;
+import io.github.snowflakeid.store.Store;
+import io.github.snowflakeid.testing.Logs;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+/** Promotes a real standby that has missed writes, under a protected fleet and a control. */
+class FailoverIT {
+  private static final String LAYOUT = "time:41,node:10,sequence:12,epoch:1288834974657,tick:1";
+  private static final int SEQUENCE_BITS = 12;
+  private static final List<String> COUNTERS = List.of("steady", "fast", "tickets", "young");
+
+  @Test
+  void postgresStandbyThatMissedWritesCausesNoDuplicate() throws Exception {
+    failOver(ReplicatedDatabase.postgres());
+  }
+
+  @Test
+  void mysqlReplicaThatMissedWritesCausesNoDuplicate() throws Exception {
+    failOver(ReplicatedDatabase.mysql());
+  }
+
+  @Test
+  void mariaDbReplicaThatMissedWritesCausesNoDuplicate() throws Exception {
+    failOver(ReplicatedDatabase.mariadb());
+  }
+
+  private static void failOver(ReplicatedDatabase started) throws Exception {
+    try (ReplicatedDatabase database = started;
+        Fleet guarded = new Fleet(database.url(), "guarded");
+        Fleet control = new Fleet(database.url(), "control");
+        Logs logs = new Logs()) {
+      guarded.runBeforeTheCut();
+      control.runBeforeTheCut();
+      drawSteadily(1, guarded, control);
+      Database pooled = new Database(settings(database.url(), "guarded"), null, false);
+      JdbcServer before = pooled.connect();
+      String lineage = before.readRecords(List.of(new Key("", "era"))).lineage();
+      pooled.close(before);
+      try (Store early = open(database.standby().url(), "guarded")) {
+        assertRefused(() -> early.add("fast", 1), "read-only");
+      }
+
+      database.cutOff();
+      drawSteadily(3, guarded, control);
+      guarded.runWhileWritesAreLost();
+      control.runWhileWritesAreLost();
+      database.failOver(guarded::runOnTheReserve);
+
+      // As behind a pooler, this write comes from a client that has noticed nothing.
+      JdbcServer after = pooled.connect();
+      Map<String, Long> marks = after.readAll(SEGMENTS);
+      assertThat(marks).containsOnlyKeys("steady", "fast", "tickets");
+      assertThatThrownBy(() -> after.addAll(lineage, List.of(new Increment("fast", 1, 0, 0))))
+          .isInstanceOf(LineageChanged.class);
+      assertThat(after.readAll(SEGMENTS)).isEqualTo(marks);
+      pooled.close(after);
+
+      guarded.runAfterTheFailover();
+      control.runAfterTheFailover();
+      for (String name : COUNTERS) {
+        assertThat(guarded.repeats(name)).as(name).isZero();
+        assertThat(control.repeats(name)).as("the control's " + name).isPositive();
+      }
+      for (String name : List.of("fixed", "auto")) {
+        assertThat(guarded.wentBack(name)).as(name).isFalse();
+        assertThat(control.wentBack(name)).as("the control's " + name).isTrue();
+      }
+      assertThat(guarded.ticksSharedWithTheSurvivor()).isEmpty();
+      eventually("it is logged", () -> !logs.containing("has had a failover").isEmpty());
+      assertThat(logs.containing("has had a failover")).as("once for the fleet").hasSize(1);
+    }
+  }
+
+  /** Each of a fleet's three replicas draws about 1,000 numbers a second. */
+  private static void drawSteadily(int seconds, Fleet... fleets) throws InterruptedException {
+    for (int step = 0; step < seconds * 20; step++) {
+      for (Fleet fleet : fleets) {
+        fleet.replicas.forEach(replica -> fleet.draw("steady", replica, 50));
+      }
+      Thread.sleep(50);
+    }
+  }
+
+  private static Store open(String url, String namespace) {
+    return new JdbcStoreProvider().open(settings(url, namespace));
+  }
+
+  /** Each generator has a provider, and so a store, of its own, as another process would. */
+  private static final class Fleet implements AutoCloseable {
+    private final String url;
+    private final String namespace;
+    private final List<IdGenerator> all = new ArrayList<>();
+    private final Map<String, IdGenerator> running = new HashMap<>();
+    private final Map<String, List<long[]>> issued = new HashMap<>();
+
+    private final List<IdGenerator> replicas;
+
+    Fleet(String url, String namespace) {
+      this.url = url;
+      this.namespace = namespace;
+      replicas = List.of(running("steady"), start("steady"), start("steady"));
+    }
+
+    void runBeforeTheCut() {
+      draw("fast", running("fast"), 200_000);
+      draw("tickets", running("tickets"), 20);
+    }
+
+    /** The standby never hears of the young counter, nor of any node. */
+    void runWhileWritesAreLost() {
+      draw("fast", running("fast"), 2_000_000);
+      draw("tickets", running("tickets"), 50);
+      draw("young", running("young"), 5_000);
+      // These are the spans of processes that have just died, so their successors stamp ahead.
+      try (Store store = open(url, namespace)) {
+        for (String node : List.of("0", "1", "7")) {
+          store.compareAndSet(LAYOUT, node, 0, System.currentTimeMillis() + 30_000);
+        }
+      }
+      draw("fixed", start("fixed"), 10);
+      draw("auto", start("auto"), 10);
+      draw("survivor", running("survivor"), 10);
+    }
+
+    void runOnTheReserve() {
+      replicas.forEach(replica -> draw("steady", replica, 1_000));
+      draw("survivor", running("survivor"), 1_000);
+    }
+
+    /** New processes come first, since they know nothing of what was lost. */
+    void runAfterTheFailover() {
+      draw("fixed", start("fixed"), 10);
+      draw("auto", start("auto"), 10);
+      draw("rival", start("survivor"), 10_000);
+      draw("survivor", running("survivor"), 10_000);
+      for (String name : COUNTERS) {
+        int count = name.equals("tickets") ? 50 : name.equals("fast") ? 1_000_000 : 50_000;
+        draw(name, start(name), count);
+        draw(name, running(name), count);
+      }
+    }
+
+    /** Two processes that share a tick on a node differ only by luck. */
+    Set<Long> ticksSharedWithTheSurvivor() {
+      Set<Long> shared = ticks("rival");
+      shared.retainAll(ticks("survivor"));
+      return shared;
+    }
+
+    private Set<Long> ticks(String name) {
+      return ids(name).mapToObj(id -> id >> SEQUENCE_BITS).collect(toCollection(HashSet::new));
+    }
+
+    private LongStream ids(String name) {
+      return issued.get(name).stream().flatMapToLong(LongStream::of);
+    }
+
+    long repeats(String name) {
+      long[] ids = ids(name).sorted().toArray();
+      return IntStream.range(1, ids.length).filter(i -> ids[i] == ids[i - 1]).count();
+    }
+
+    /** Whether time was reserved again that an earlier process had been granted. */
+    boolean wentBack(String name) {
+      return issued.get(name).get(1)[0] < issued.get(name).get(0)[9];
+    }
+
+    private IdGenerator running(String name) {
+      return running.computeIfAbsent(name, this::start);
+    }
+
+    private IdGenerator start(String name) {
+      String[] options =
+          namespace.equals("control") ? new String[] {"store-failover-gap", "off"} : new String[0];
+      IdGenerator.Builder builder =
+          IdGenerator.builder()
+              .name(name)
+              .timeout(PATIENT)
+              .store(unused -> new JdbcStoreProvider().open(settings(url, namespace, options)));
+      IdGenerator ids =
+          switch (name) {
+            case "fixed" -> builder.set("node", "7").build();
+            case "survivor" -> builder.set("node", "9").build();
+            case "auto" -> builder.set("node", "0-1").build();
+            case "tickets" -> builder.strategy("segment").block(1).build();
+            default -> builder.strategy("segment").build();
+          };
+      all.add(ids);
+      return ids;
+    }
+
+    private void draw(String name, IdGenerator ids, int count) {
+      long[] drawn = LongStream.generate(ids::next).limit(count).toArray();
+      issued.computeIfAbsent(name, unused -> new ArrayList<>()).add(drawn);
+    }
+
+    @Override
+    public void close() {
+      all.forEach(IdGenerator::close);
+    }
+  }
+}
