@@ -7,7 +7,6 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import org.hibernate.Version;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.generator.BeforeExecutionGenerator;
 import org.hibernate.generator.EventType;
@@ -57,7 +56,7 @@ final class KeyGenerator implements BeforeExecutionGenerator {
   }
 
   private static void install(SimpleValue key, KeyGenerator generator) {
-    boolean hibernate6 = Version.getVersionString().startsWith("6.");
+    boolean hibernate6 = HibernateVersion.isBefore7();
     try {
       Method getter = SimpleValue.class.getMethod("getCustomIdGeneratorCreator");
       Class<?> creatorType = getter.getReturnType();

@@ -8,7 +8,6 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import org.junit.jupiter.api.Test;
 
-/** The build-time runs leave this class out, since the weaver fails the build on its entities. */
 final class BrokenRulesTest {
   @Entity(name = "Doubled")
   static class Doubled {

@@ -17,7 +17,7 @@ import org.hibernate.resource.jdbc.spi.StatementInspector;
 
 /** Hibernate on H2, set up with no mention of the integration. */
 final class Database implements AutoCloseable {
-  /** Whether this run has the agent or build-time weaving. */
+  /** Whether this run has the agent. */
   static final boolean WOVEN = Boolean.getBoolean("woven");
 
   private static final Logger LOG = Logger.getLogger("org.hibernate");
