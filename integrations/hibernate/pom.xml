@@ -15,8 +15,7 @@
   <properties>
     <module.name>io.github.snowflakeid.hibernate</module.name>
     <argLine>${test.jvm} ${test.counting}</argLine>
-    <woven>${test.jvm} ${test.counting} -Dwoven=true</woven>
-    <woven.classes>${project.build.directory}/woven-test-classes</woven.classes>
+    <woven>${test.jvm} ${test.counting} ${test.agent} -Dwoven=true</woven>
   </properties>
 
   <dependencies>
@@ -67,45 +66,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-resources-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>copy-resources</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${woven.classes}</outputDirectory>
-              <overwrite>true</overwrite>
-              <resources>
-                <resource>
-                  <directory>${project.build.testOutputDirectory}</directory>
-                  <excludes>
-                    <exclude>**/BrokenRulesTest*</exclude>
-                  </excludes>
-                </resource>
-              </resources>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>net.bytebuddy</groupId>
-        <artifactId>byte-buddy-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>pre-integration-test</phase>
-            <goals>
-              <goal>transform-location-test</goal>
-            </goals>
-            <configuration>
-              <source>${woven.classes}</source>
-              <target>${woven.classes}</target>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <!-- Surefire runs the tests unwoven on the latest 6.6. These run on the latest 7, or on the version that they name. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
@@ -141,19 +101,8 @@
             <id>default</id>
             <configuration>
               <reportNameSuffix>agent</reportNameSuffix>
-              <argLine>${woven} ${test.agent}</argLine>
-              <includes>**/*Test.java,**/SpringDataIT.java</includes>
-            </configuration>
-          </execution>
-          <execution>
-            <id>build-time</id>
-            <goals>
-              <goal>integration-test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>build-time</reportNameSuffix>
               <argLine>${woven}</argLine>
-              <testClassesDirectory>${woven.classes}</testClassesDirectory>
+              <includes>**/*Test.java,**/SpringDataIT.java</includes>
             </configuration>
           </execution>
           <execution>
@@ -177,7 +126,7 @@
             </goals>
             <configuration>
               <reportNameSuffix>lowest-6</reportNameSuffix>
-              <argLine>${woven} ${test.agent}</argLine>
+              <argLine>${woven}</argLine>
               <additionalClasspathDependencies>
                 <dependency>
                   <version>6.6.0.Final</version>
@@ -185,19 +134,19 @@
               </additionalClasspathDependencies>
             </configuration>
           </execution>
-          <!-- The last that gives a generator null for a key that is set. -->
+          <!-- From 6.6.2 to 6.6.13, a generator is given null for a key that is set. -->
           <execution>
-            <id>6.6.13</id>
+            <id>6.6.2</id>
             <goals>
               <goal>integration-test</goal>
             </goals>
             <configuration>
-              <reportNameSuffix>6.6.13</reportNameSuffix>
+              <reportNameSuffix>6.6.2</reportNameSuffix>
               <argLine>${woven}</argLine>
-              <testClassesDirectory>${woven.classes}</testClassesDirectory>
+              <includes>**/KeyTest.java,**/TypedIdTest.java,**/ShadedJarIT.java</includes>
               <additionalClasspathDependencies>
                 <dependency>
-                  <version>6.6.13.Final</version>
+                  <version>6.6.2.Final</version>
                 </dependency>
               </additionalClasspathDependencies>
             </configuration>
