@@ -42,7 +42,8 @@ final class BlockReserver {
     }
     long reachMillis = config.isStrictlyOrdered() ? 0 : config.horizonMillis;
     return new Step.Add(
-        new Increment(config.counter, size, seen, reachMillis), mark -> added(mark, size, taker));
+        new Increment(config.counter, size, seen, reachMillis, floor),
+        mark -> added(mark, size, taker));
   }
 
   private Step added(long mark, long size, Consumer<Numbers> taker) {

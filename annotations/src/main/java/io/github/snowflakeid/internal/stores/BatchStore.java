@@ -21,8 +21,13 @@ public interface BatchStore extends Store {
    * @param seen the highest mark that the caller has had from this counter, or 0
    * @param reachMillis how far ahead of their use the caller reserves numbers: its horizon, or 0
    *     for {@code block=1} and serial numbers
+   * @param floor the caller issues nothing at or below this, as for {@code start}
    */
-  record Increment(String name, long amount, long seen, long reachMillis) {}
+  record Increment(String name, long amount, long seen, long reachMillis, long floor) {
+    public Increment(String name, long amount, long seen, long reachMillis) {
+      this(name, amount, seen, reachMillis, 0);
+    }
+  }
 
   /** A counter's new mark, or the refusal of this counter alone, as when it is exhausted. */
   record Added(long mark, @Nullable StoreException refusal) {}
