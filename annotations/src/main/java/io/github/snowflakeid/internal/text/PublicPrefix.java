@@ -7,8 +7,12 @@ import io.github.snowflakeid.internal.base.Text;
 public final class PublicPrefix {
   private PublicPrefix() {}
 
+  public static boolean isValid(String prefix) {
+    return prefix.matches("(?!_)\\w{1,32}(?<!_)");
+  }
+
   public static void require(String prefix) {
-    if (!prefix.matches("(?!_)\\w{1,32}(?<!_)")) {
+    if (!isValid(prefix)) {
       throw new SnowflakeIdException(
           "The prefix of a public ID is "
               + Text.show(prefix)

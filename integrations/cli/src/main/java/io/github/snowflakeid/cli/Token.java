@@ -2,6 +2,7 @@ package io.github.snowflakeid.cli;
 
 import io.github.snowflakeid.internal.settings.Settings;
 import io.github.snowflakeid.internal.text.Keyring;
+import io.github.snowflakeid.internal.text.PublicPrefix;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +62,8 @@ final class Token {
       String own =
           prefix == null
                   && underscore > 0
-                  && text.substring(0, underscore + 1).matches("[a-z][a-z0-9_]*_")
+                  && text.charAt(underscore) == '_'
+                  && PublicPrefix.isValid(text.substring(0, underscore))
               ? text.substring(0, underscore)
               : prefix;
       return (own == null ? keys : keys.withPrefix(own.strip())).decode(text);

@@ -94,6 +94,8 @@ class FormatsTest {
     String order = IdTokens.of(SECRET).withPrefix("ord").encode(TWEET);
     assertThat(run.line("token encode --prefix ord " + TWEET).lines()).containsExactly(order);
     assertThat(run.line("token decode " + order).lines()).containsExactly("" + TWEET);
+    String key = IdTokens.of(SECRET).withPrefix("API_2").encode(TWEET);
+    assertThat(run.line("token decode " + key).lines()).containsExactly("" + TWEET);
     assertThat(run.line("token decode --prefix cus " + order).refusal()).doesNotContain("" + TWEET);
     assertThat(run.line("token decode cus" + order.substring(3)).refusal())
         .doesNotContain("" + TWEET);
