@@ -73,6 +73,7 @@
     <module.name/>
 
     <byte-buddy.version>1.18.17</byte-buddy.version>
+    <byte-buddy-plugin.version>1.17.8</byte-buddy-plugin.version>
     <hutool.version>5.8.46</hutool.version>
     <cosid.version>4.1.1</cosid.version>
     <tsid.version>2.1.4</tsid.version>
@@ -80,6 +81,7 @@
     <h2.version>2.5.252</h2.version>
     <postgresql.version>42.7.15</postgresql.version>
     <mariadb.version>4.0.0</mariadb.version>
+    <kotlin.version>2.4.21</kotlin.version>
     <lombok.version>1.18.48</lombok.version>
     <mysql.version>26.10.0</mysql.version>
     <mybatis-plus.version>3.5.17</mybatis-plus.version>
@@ -248,7 +250,7 @@
         <plugin>
           <groupId>net.bytebuddy</groupId>
           <artifactId>byte-buddy-maven-plugin</artifactId>
-          <version>1.17.8</version>
+          <version>${byte-buddy-plugin.version}</version>
           <dependencies>
             <dependency>
               <groupId>io.github.snowflakeid</groupId>

@@ -24,6 +24,8 @@ class Body {
 
 @JvmInline value class LineKey(val value: UUID)
 
+@JvmInline value class SelfId(@SnowflakeId val value: Long = 0)
+
 data class PlainId(val value: Long)
 
 open class Line(
@@ -52,4 +54,5 @@ fun main() {
     println("body ${body.id} ${body.code}")
     println("uuid ${Keyed().key?.version()}")
     println("value ${Line()}, ${Line(LineId(42), LineId(43))}")
+    println(runCatching { SelfId().value }.exceptionOrNull()?.message?.substringBefore(','))
 }

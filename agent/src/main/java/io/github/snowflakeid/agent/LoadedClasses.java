@@ -13,7 +13,10 @@ final class LoadedClasses {
   private LoadedClasses() {}
 
   static void weave(Instrumentation instrumentation, Class<?> type) {
-    if (instrumentation.isModifiableClass(type) && !inJdk(type) && isAnnotated(type)) {
+    if (instrumentation.isModifiableClass(type)
+        && !type.isInterface()
+        && !inJdk(type)
+        && mayHaveIds(type)) {
       try {
         instrumentation.retransformClasses(type);
       } catch (UnmodifiableClassException | LinkageError | InternalError e) {
@@ -35,7 +38,19 @@ final class LoadedClasses {
         && (loader == null || loader.equals(ClassLoader.getPlatformClassLoader()));
   }
 
-  private static boolean isAnnotated(Class<?> type) {
+  /** Prefers the class file, since reflection initializes each enum that an annotation names. */
+  private static boolean mayHaveIds(Class<?> type) {
+    try (InputStream file =
+        type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
+      return file != null
+          ? AnnotationPrefilter.mentionsAnnotation(file.readAllBytes())
+          : hasAnnotatedField(type);
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
+  private static boolean hasAnnotatedField(Class<?> type) {
     try {
       for (Field field : type.getDeclaredFields()) {
         for (Annotation annotation : field.getDeclaredAnnotations()) {
@@ -47,15 +62,6 @@ final class LoadedClasses {
       return false;
     } catch (LinkageError e) {
       // Reflection needs every field's type, which a working class may lack.
-      return fileMentionsAnnotation(type);
-    }
-  }
-
-  private static boolean fileMentionsAnnotation(Class<?> type) {
-    try (InputStream file =
-        type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
-      return file != null && AnnotationPrefilter.mentionsAnnotation(file.readAllBytes());
-    } catch (IOException e) {
       return true;
     }
   }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.snowflakeid.SnowflakeId;
 import io.github.snowflakeid.SnowflakeIds;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -35,6 +37,24 @@ class AttachmentCases {
 
   record Narrow(@SnowflakeId int id) {}
 
+  enum Kind {
+    PLAIN;
+
+    static {
+      System.setProperty("kind.initialized", "true");
+    }
+  }
+
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface Tag {
+    Kind value();
+  }
+
+  static class Bystander {
+    @Tag(Kind.PLAIN)
+    int count;
+  }
+
   @Test
   void loadedAndLaterClassesAreWovenOnce(@TempDir Path folder) throws Exception {
     Loaded existing = new Loaded();
@@ -44,9 +64,12 @@ class AttachmentCases {
         .hasMessageContainingAll("$Loaded.id", "add -javaagent:", "deferred = true");
     Class<?> incomplete = classWithAFieldOfAMissingType(folder);
 
+    assertThat(new Bystander().count).isZero();
+
     SnowflakeIdAgent.attach();
     SnowflakeIdAgent.attach();
 
+    assertThat(Boolean.getBoolean("kind.initialized")).as("the agent ran our code").isFalse();
     SnowflakeIds.verify(Heir.class, Later.class, Row.class);
     Counting ids = new Counting();
     assertThat(existing.id).isZero();

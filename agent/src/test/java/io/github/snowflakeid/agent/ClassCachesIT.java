@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A cache of classes that was made without the agent does not take them past it. */
+/** A cache of classes does not take them past the agent. */
 class ClassCachesIT {
   private static final String SHOP =
       """
@@ -46,6 +46,14 @@ class ClassCachesIT {
         .contains("IDs 0 0");
 
     assertWovenFromCache(jvm(25).options(modules, "-XX:AOTCache=shop.aot", "-XX:AOTMode=on"));
+  }
+
+  @Test
+  void anAotCacheMayBeTrainedUnderTheAgent() {
+    assertThat(run(jvm(25).agent().options("-XX:AOTCacheOutput=shop.aot")).lines())
+        .contains("IDs 1 2");
+
+    assertWovenFromCache(jvm(25).options("-XX:AOTCache=shop.aot", "-XX:AOTMode=on"));
   }
 
   @ParameterizedTest

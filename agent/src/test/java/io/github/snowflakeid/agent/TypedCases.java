@@ -30,6 +30,7 @@ class TypedCases {
   }
 
   static final class Hidden extends Base {
+    @SuppressWarnings("unused") // Woven code calls it.
     private Hidden(long value) {
       super(value);
     }
@@ -97,6 +98,7 @@ class TypedCases {
 
   @Test
   void aTypesOwnCheckReachesTheCallerAsItIs() {
+    @SuppressWarnings("unused") // Woven code calls the constructor.
     record Small(long value) {
       Small {
         throw new IllegalArgumentException("too large");

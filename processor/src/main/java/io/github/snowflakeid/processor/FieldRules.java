@@ -27,6 +27,10 @@ final class FieldRules {
     }
     if (Model.has(field.element(), Modifier.STATIC)) {
       faults.add(" is static, but an ID belongs to an object. Remove the static modifier.");
+    } else if (Model.annotation(field.owner(), "kotlin.jvm.JvmInline").isPresent()) {
+      faults.add(
+          " is in a Kotlin value class, whose constructor runs only to box it. Move the annotation"
+              + " to the entity's field of this type.");
     } else if (isConstant(field)) {
       faults.add(
           " is a constant, so javac copies its value into every reader. Remove the initializer or"

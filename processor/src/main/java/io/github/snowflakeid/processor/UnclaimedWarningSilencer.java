@@ -9,7 +9,7 @@ import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLConnection;
 import java.util.Collections;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import javax.annotation.processing.AbstractProcessor;
 import javax.annotation.processing.Processor;
@@ -45,8 +45,12 @@ public final class UnclaimedWarningSilencer extends AbstractProcessor {
   private boolean isLastProcessor() {
     String services = "META-INF/services/" + Processor.class.getName();
     try {
-      List<URL> lists = Collections.list(getClass().getClassLoader().getResources(services));
-      return !lists.isEmpty() && read(lists.get(lists.size() - 1)).endsWith(getClass().getName());
+      // A processor that two jars list runs once, in the first one's place.
+      Set<String> names = new LinkedHashSet<>();
+      for (URL list : Collections.list(getClass().getClassLoader().getResources(services))) {
+        read(list).lines().forEach(names::add);
+      }
+      return names.stream().reduce("", (earlier, later) -> later).equals(getClass().getName());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -45,7 +45,10 @@ class FieldTableIT {
             rows.stream().map(Row::source), Stream.of(Project.main(MAIN.formatted(rows.size()))));
     Project project = new Project(folder, 17, sources.toArray(String[]::new));
     String libraries =
-        Project.path(Machine.jar("annotations"), Build.library("jakarta.persistence-api"));
+        Project.path(
+            Machine.jar("annotations"),
+            Build.library("jakarta.persistence-api"),
+            Build.library("kotlin-stdlib"));
     String path = Project.path(project.classes(), Path.of(libraries));
 
     String compiled =

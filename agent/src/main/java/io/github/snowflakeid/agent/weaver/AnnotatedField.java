@@ -25,6 +25,8 @@ final class AnnotatedField extends AnnotationVisitor {
   String format = "";
   boolean deferred;
   boolean generatedByJpa;
+  boolean inValueClass;
+  @Nullable String typeVariable;
   private boolean named;
 
   AnnotatedField(
@@ -68,12 +70,17 @@ final class AnnotatedField extends AnnotationVisitor {
       return this + " is static, but an ID belongs to an object. Remove the static modifier.";
     }
     boolean mayBeTyped = descriptor.startsWith("L") && !descriptor.startsWith("Ljava/");
-    if (!PLAIN_TYPES.contains(descriptor) && !mayBeTyped) {
+    if (!PLAIN_TYPES.contains(descriptor) && (!mayBeTyped || typeVariable != null)) {
       return this
           + " has the type "
-          + Type.getType(descriptor).getClassName()
+          + (typeVariable != null ? typeVariable : Type.getType(descriptor).getClassName())
           + ", which cannot hold an ID. Use long, Long, String or UUID, or a record or class"
           + " with one of these as its only field and a constructor that takes it.";
+    }
+    if (inValueClass) {
+      return this
+          + " is in a Kotlin value class, whose constructor runs only to box it. Move the"
+          + " annotation to the entity's field of this type.";
     }
     if (constant) {
       return this

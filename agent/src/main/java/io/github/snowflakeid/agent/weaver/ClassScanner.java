@@ -20,6 +20,7 @@ final class ClassScanner extends ClassVisitor {
   final Map<String, ConstructorFlow> constructors = new HashMap<>();
 
   String owner = "";
+  boolean isValueClass;
 
   private final StringBuilder instanceFields = new StringBuilder();
   private int nextSlot = 1;
@@ -44,15 +45,24 @@ final class ClassScanner extends ClassVisitor {
   @Override
   public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
     isKotlin |= descriptor.equals("Lkotlin/Metadata;");
+    isValueClass |= descriptor.equals("Lkotlin/jvm/JvmInline;");
     return null;
   }
 
   @Override
   public FieldVisitor visitField(
-      int access, String name, String descriptor, String signature, @Nullable Object value) {
+      int access,
+      String name,
+      String descriptor,
+      @Nullable String signature,
+      @Nullable Object value) {
     // Kotlin marks `val id: Long = 0` as a constant too, but reads it from the field.
     AnnotatedField field =
         new AnnotatedField(owner, name, descriptor, access, value != null && !isKotlin, nextSlot);
+    field.inValueClass = isValueClass;
+    if (signature != null && signature.startsWith("T")) {
+      field.typeVariable = signature.substring(1, signature.length() - 1);
+    }
     if ((access & Opcodes.ACC_STATIC) == 0) {
       instanceFields.append(descriptor);
       nextSlot += Type.getType(descriptor).getSize();

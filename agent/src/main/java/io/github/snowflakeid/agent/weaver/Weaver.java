@@ -101,12 +101,15 @@ public final class Weaver {
         int access, String name, String descriptor, String signature, String[] exceptions) {
       MethodVisitor next = super.visitMethod(access, name, descriptor, signature, exceptions);
       ConstructorFlow flow = name.equals("<init>") ? scanner.constructors.get(descriptor) : null;
-      if (flow == null) {
-        return next;
-      }
-      if (failure != null) {
+      // Kotlin makes an unboxed value with this static method, and calls no constructor.
+      boolean constructs =
+          flow != null || (scanner.isValueClass && name.equals("constructor-impl"));
+      if (failure != null && constructs) {
         changed = true;
         return ThrowingConstructor.around(next, descriptor, failure);
+      }
+      if (flow == null) {
+        return next;
       }
       List<FillPlan> plans = new ArrayList<>();
       for (AnnotatedField field : scanner.fields) {

@@ -6,6 +6,7 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -110,6 +111,19 @@ public record IdField(Field field, IdSource source, boolean deferred) {
     return label(field);
   }
 
+  /** Throws if not even the field's own module may make its typed ID. */
+  void requireReachableType() {
+    Class<?> type = field.getType();
+    Module user = field.getDeclaringClass().getModule();
+    boolean publicRecord = type.isRecord() && Modifier.isPublic(type.getModifiers());
+    if (source.type().isTyped()
+        && source.type().wrapper() == null
+        && !publicRecord
+        && !type.getModule().isOpen(type.getPackageName(), user)) {
+      throw closedPackage(type.getName(), type);
+    }
+  }
+
   static SnowflakeIdException closedPackage(String subject, Class<?> owner) {
     Module core = IdField.class.getModule();
     return new SnowflakeIdException(
@@ -131,12 +145,25 @@ public record IdField(Field field, IdSource source, boolean deferred) {
       throw new SnowflakeIdException(
           label(field) + " is static, but an ID belongs to an object. Remove the static modifier.");
     }
-    if (Modifier.isFinal(field.getModifiers())
-        && ClassFile.of(field.getDeclaringClass()).isConstant(field.getName())) {
-      throw new SnowflakeIdException(
-          label(field)
-              + " is a constant, so javac copies its value into every reader. Remove the"
-              + " initializer or the final modifier.");
+    // An instance of the variable's bound would fail the cast in a subclass that narrows it.
+    if (!field.getType().getName().startsWith("java.")
+        && field.getGenericType() instanceof TypeVariable<?> variable) {
+      throw IdSource.wrongType(label(field), variable);
+    }
+    if (Modifier.isFinal(field.getModifiers())) {
+      ClassFile file = ClassFile.of(field.getDeclaringClass());
+      if (file.mentions("Lkotlin/jvm/JvmInline;")) {
+        throw new SnowflakeIdException(
+            label(field)
+                + " is in a Kotlin value class, whose constructor runs only to box it. Move the"
+                + " annotation to the entity's field of this type.");
+      }
+      if (file.isConstant(field.getName())) {
+        throw new SnowflakeIdException(
+            label(field)
+                + " is a constant, so javac copies its value into every reader. Remove the"
+                + " initializer or the final modifier.");
+      }
     }
     for (Annotation annotation : field.getAnnotations()) {
       if (annotation.annotationType().getName().endsWith(".persistence.GeneratedValue")) {

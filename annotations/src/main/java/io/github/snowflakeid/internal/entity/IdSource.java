@@ -7,6 +7,7 @@ import io.github.snowflakeid.internal.generator.Generators;
 import io.github.snowflakeid.internal.generator.UuidGenerator;
 import io.github.snowflakeid.internal.text.IdPattern;
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Type;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +34,7 @@ public record IdSource(IdType type, String generator, @Nullable IdPattern format
       Predicate<AccessibleObject> opener) {
     IdType type = IdType.find(javaType, opener);
     if (type == null) {
-      throw new SnowflakeIdException(
-          label
-              + " has the type "
-              + javaType.getTypeName()
-              + ", which cannot hold an ID. Use long, Long, String or UUID, or a record or class"
-              + " with one of these as its only field and a constructor that takes it.");
+      throw wrongType(label, javaType);
     }
     String name = generator.isEmpty() ? "" : Text.name(label + "'s generator name", generator);
     if (!format.isEmpty() && type.valueType() != String.class) {
@@ -52,6 +48,15 @@ public record IdSource(IdType type, String generator, @Nullable IdPattern format
     } catch (SnowflakeIdException e) {
       throw new SnowflakeIdException(label + ": " + e.getMessage(), e);
     }
+  }
+
+  static SnowflakeIdException wrongType(String label, Type type) {
+    return new SnowflakeIdException(
+        label
+            + " has the type "
+            + type.getTypeName()
+            + ", which cannot hold an ID. Use long, Long, String or UUID, or a record or class"
+            + " with one of these as its only field and a constructor that takes it.");
   }
 
   /** Returns a new ID of the field's type. */

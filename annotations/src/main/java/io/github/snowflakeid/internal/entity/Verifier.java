@@ -18,6 +18,7 @@ public final class Verifier {
             entity.getName()
                 + " has no @SnowflakeId field. Annotate one, or verify another class.");
       }
+      IdField.allOf(entity).forEach(IdField::requireReachableType);
       String fault = WovenCheck.fault(entity);
       if (fault != null) {
         throw new SnowflakeIdException(fault);

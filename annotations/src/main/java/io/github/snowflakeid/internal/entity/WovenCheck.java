@@ -27,37 +27,41 @@ public final class WovenCheck {
   public static @Nullable String fault(Class<?> entity) {
     for (IdField field : IdField.allOf(entity)) {
       Class<?> owner = field.field().getDeclaringClass();
-      String outcome = askAgents(owner);
-      if (outcome != null && !outcome.equals(WOVEN)) {
-        return outcome;
+      Answer answer = askAgents(owner);
+      if (answer != null && !answer.outcome().equals(WOVEN)) {
+        return answer.outcome();
       }
-      if (outcome == null && !field.deferred() && !isWovenOnDisk(owner)) {
+      if (answer == null && !field.deferred() && !isWovenOnDisk(owner)) {
         return field
             + " stays unset, since its class is not woven: add -javaagent:snowflakeid-agent.jar"
             + " to the java command, before -jar or the main class, or weave at build time with"
             + " snowflakeid-javac. If generated helpers assign your IDs, mark the field"
             + " deferred = true.";
       }
+      if (field.source().format() != null && !field.deferred() && !knowsFormats(answer, owner)) {
+        return field
+            + " has a format, which the weaver of snowflakeid 1.0.0 ignores. Upgrade"
+            + " snowflakeid-agent, on the java command or in the build plugin.";
+      }
     }
     return null;
   }
 
-  private static @Nullable String askAgents(Class<?> type) {
-    String outcome = askAgent(ClassLoader.getSystemClassLoader(), type);
-    if (outcome == null) {
+  private static @Nullable Answer askAgents(Class<?> type) {
+    Answer answer = askAgent(ClassLoader.getSystemClassLoader(), type);
+    if (answer == null) {
       // An agent that was attached lives wherever the application's libraries do.
-      outcome = askAgent(type.getClassLoader(), type);
+      answer = askAgent(type.getClassLoader(), type);
     }
-    return outcome != null
-        ? outcome
-        : askAgent(Thread.currentThread().getContextClassLoader(), type);
+    return answer != null ? answer : askAgent(Thread.currentThread().getContextClassLoader(), type);
   }
 
-  private static @Nullable String askAgent(@Nullable ClassLoader loader, Class<?> type) {
+  private static @Nullable Answer askAgent(@Nullable ClassLoader loader, Class<?> type) {
     try {
-      Method outcome = Class.forName(AGENT, true, loader).getDeclaredMethod("outcome", Class.class);
+      Class<?> agent = Class.forName(AGENT, true, loader);
+      Method outcome = agent.getDeclaredMethod("outcome", Class.class);
       outcome.setAccessible(true);
-      return (String) outcome.invoke(null, type);
+      return outcome.invoke(null, type) instanceof String text ? new Answer(agent, text) : null;
     } catch (ReflectiveOperationException noAgent) {
       return null;
     }
@@ -65,6 +69,19 @@ public final class WovenCheck {
 
   private static boolean isWovenOnDisk(Class<?> type) {
     ClassFile file = ClassFile.of(type);
-    return file.calls(RUNTIME + "Ids", "fill") || file.calls(RUNTIME + "FillLinker", "link");
+    return file.calls(RUNTIME + "Ids", "fill") || linksFills(file);
   }
+
+  /** Formats came with the weaver's own package, and with the linker. */
+  private static boolean knowsFormats(@Nullable Answer answer, Class<?> type) {
+    return answer != null
+        ? answer.agent().getResource("weaver/Weaver.class") != null
+        : linksFills(ClassFile.of(type));
+  }
+
+  private static boolean linksFills(ClassFile file) {
+    return file.calls(RUNTIME + "FillLinker", "link");
+  }
+
+  private record Answer(Class<?> agent, String outcome) {}
 }

@@ -18,11 +18,22 @@ class WovenCheckTest {
 
   static class Heir extends Lookalike {}
 
+  /** As the build plugin of 1.0.0 leaves it. */
+  static class Unformatted {
+    @SnowflakeId(format = "A-{id}")
+    String number = Ids.fill("", "");
+  }
+
   record Later(@SnowflakeId(deferred = true) long id) {}
 
   @Test
   void mentioningTheRuntimeAndAnotherFillIsNoWeaving() {
     assertThat(WovenCheck.fault(Heir.class)).contains("Lookalike.id stays unset", "-javaagent");
+  }
+
+  @Test
+  void weavingThatDropsAFormatIsAFault() {
+    assertThat(WovenCheck.fault(Unformatted.class)).contains("number has a format", "Upgrade");
   }
 
   @Test

@@ -70,7 +70,8 @@ class LanguagesIT {
             "data Paid(id=3, code=4) true 5",
             "body 6 7",
             "uuid 7",
-            "value 9 10 L11 7 12 null 8, 42 43 L14 7 15 null 13");
+            "value 9 10 L11 7 12 null 8, 42 43 L14 7 15 null 13",
+            "SelfId.value is in a Kotlin value class");
 
     Path classes = folder.resolve("classes");
     javac(
@@ -88,6 +89,20 @@ class LanguagesIT {
   @ParameterizedTest
   @ValueSource(ints = {17, 25})
   void namedModulesNeedToOpenNothing(int jdk) {
+    assertThat(onModules(jdk).run("-m", "shop/shop.Order").succeeded().lines())
+        .containsExactly("shop 1 2 3 4");
+  }
+
+  @Test
+  void verifyRefusesAClosedIdClassOfAnotherModuleUntilItIsOpened() {
+    Jvm jvm = onModules(17);
+    assertThat(jvm.run("-m", "shop/shop.Coupon").err())
+        .contains("model.CouponId is in a closed package", "SnowflakeIds.verify");
+    jvm.options("--add-opens", "model/model=shop");
+    assertThat(jvm.run("-m", "shop/shop.Coupon").succeeded().lines()).containsExactly("1");
+  }
+
+  private Jvm onModules(int jdk) {
     Path modules = folder.resolve("modules");
     javac(
         "-p",
@@ -98,13 +113,10 @@ class LanguagesIT {
         "shop,model",
         "-d",
         modules.toString());
-    Jvm jvm =
-        Jvm.in(folder)
-            .counting()
-            .jdk(jdk)
-            .agent()
-            .options("-p", modules + pathSeparator + ANNOTATIONS);
-    assertThat(jvm.run("-m", "shop/shop.Order").succeeded().lines())
-        .containsExactly("shop 1 2 3 4");
+    return Jvm.in(folder)
+        .counting()
+        .jdk(jdk)
+        .agent()
+        .options("-p", modules + pathSeparator + ANNOTATIONS);
   }
 }
