@@ -13,8 +13,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * parallel. All generator names share the test's one count.
  *
  * <p>The count runs through the test instance's field initializers, {@code @BeforeEach}, the test
- * and {@code @AfterEach}. Threads that the test starts, and code that tests share, such as
- * {@code @BeforeAll}, draw ordinary IDs. UUIDs stay random.
+ * and {@code @AfterEach}, and through all dynamic tests of a factory. Threads that the test starts,
+ * {@code @BeforeAll} and the test class's static fields draw ordinary IDs. The static fields of
+ * another class draw from whichever test first uses it, so load such a class in {@code @BeforeAll}.
+ * UUIDs stay random.
  */
 @Documented
 @Inherited

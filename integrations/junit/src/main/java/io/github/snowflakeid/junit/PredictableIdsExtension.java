@@ -28,7 +28,9 @@ final class PredictableIdsExtension implements InvocationInterceptor {
   public <T> T interceptTestClassConstructor(
       Invocation<T> step, ReflectiveInvocationContext<Constructor<T>> call, ExtensionContext test)
       throws Throwable {
-    // The IDs in an instance that several tests share must not clash with any test's own.
+    // The IDs in static fields, or in an instance that tests share, must not clash with a test's.
+    Class<?> type = call.getExecutable().getDeclaringClass();
+    Class.forName(type.getName(), true, type.getClassLoader());
     return test.getTestMethod().isPresent() ? counting(step, test) : step.proceed();
   }
 
@@ -79,10 +81,10 @@ final class PredictableIdsExtension implements InvocationInterceptor {
     return SnowflakeIds.using(generatorOf(test), () -> proceed(step));
   }
 
-  /** JUnit closes the generator when the test ends. */
+  /** A dynamic test inherits its factory's. JUnit closes the generator when its owner ends. */
   private static IdGenerator generatorOf(ExtensionContext test) {
     ExtensionContext.Store store = test.getStore(GENERATORS);
-    IdGenerator generator = store.get(test.getUniqueId(), IdGenerator.class);
+    IdGenerator generator = store.get(IdGenerator.class, IdGenerator.class);
     if (generator == null) {
       generator =
           IdGenerator.builder()
@@ -90,7 +92,7 @@ final class PredictableIdsExtension implements InvocationInterceptor {
               .store("memory")
               .namespace(UUID.randomUUID().toString())
               .build();
-      store.put(test.getUniqueId(), generator);
+      store.put(IdGenerator.class, generator);
     }
     return generator;
   }

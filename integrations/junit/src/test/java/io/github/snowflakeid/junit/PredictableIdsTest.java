@@ -57,10 +57,10 @@ class PredictableIdsTest {
 
   @TestFactory
   @PredictableIds
-  Stream<DynamicTest> eachDynamicTestCountsFromOne() {
+  Stream<DynamicTest> dynamicTestsGoOnWithTheirFactorysCount() {
     assertThat(new Order().id).isOne();
-    return Stream.of("first", "second")
-        .map(name -> dynamicTest(name, () -> assertThat(new Order().id).isOne()));
+    return Stream.of(2L, 3L)
+        .map(id -> dynamicTest("ID " + id, () -> assertThat(new Order().id).isEqualTo(id)));
   }
 
   @Test
@@ -108,6 +108,18 @@ class PredictableIdsTest {
     @AfterEach
     void after() {
       assertThat(new Order().id).isEqualTo(4);
+    }
+  }
+
+  @Nested
+  @PredictableIds
+  class StaticField {
+    private static final Order SHARED = new Order();
+
+    @RepeatedTest(2)
+    void holdsNoIdThatATestDraws() {
+      assertOrdinary(SHARED);
+      assertThat(new Order().id).isOne();
     }
   }
 
