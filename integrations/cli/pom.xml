@@ -109,6 +109,7 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.github.snowflakeid.cli.Main</mainClass>
                   <manifestEntries>
+                    <Automatic-Module-Name>io.github.snowflakeid.cli</Automatic-Module-Name>
                     <Implementation-Version>${project.version}</Implementation-Version>
                   </manifestEntries>
                 </transformer>

@@ -56,7 +56,7 @@
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
-                <includes>io.github.snowflakeid:*</includes>
+                <includes>*:snowflakeid-processor,*:snowflakeid-agent</includes>
               </artifactSet>
               <filters>
                 <filter>

@@ -33,6 +33,51 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-jackson</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-mongodb</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-hibernate</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-mybatis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-spring-boot-starter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-redis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-zookeeper</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.github.siom79.japicmp</groupId>
       <artifactId>japicmp</artifactId>
       <version>0.27.0</version>
@@ -50,6 +95,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy-gradle-plugin</artifactId>
+      <version>${byte-buddy-plugin.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.jdt</groupId>
       <artifactId>ecj</artifactId>
       <version>3.42.0</version>
@@ -64,6 +115,8 @@
         <configuration>
           <!-- The processors run only in the compilations that the tests start. -->
           <proc>none</proc>
+          <!-- It warns about a module with no main classes. -->
+          <useIncrementalCompilation>false</useIncrementalCompilation>
         </configuration>
       </plugin>
       <plugin>

@@ -17,12 +17,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One real Gradle build, with a project for each of the README's snippets as it stands. */
+/** One real Gradle build, with a project for each of the manual's snippets as it stands. */
 class GradleIT {
   /** What a project has before it meets this library. */
+  private static final String JAVA = "plugins { id 'java' }\n";
+
   private static final String BUILD =
       """
-      plugins { id 'java' }
       repositories { mavenLocal() }
       dependencies {
         testImplementation 'org.junit.jupiter:junit-jupiter:%1$s'
@@ -39,21 +40,29 @@ class GradleIT {
   private static Shop withAgent;
   private static Shop withJavac;
   private static Shop withLombok;
+  private static Shop withPlugin;
 
   @BeforeAll
   static void build() throws IOException {
     repository = new LocalRepository(folder.resolve("repository"));
-    Files.writeString(folder.resolve("settings.gradle"), "include 'agent', 'javac', 'lombok'");
-    withAgent = project("agent", readme("snowflakeid-junit"));
-    withJavac = project("javac", readme("snowflakeid-javac"));
+    Files.writeString(
+        folder.resolve("settings.gradle"), "include 'agent', 'javac', 'lombok', 'plugin'");
+    withAgent = project("agent", JAVA, readme("snowflakeid-junit"));
+    withJavac = project("javac", JAVA, readme("snowflakeid-javac"));
     withLombok =
         project(
             "lombok",
+            JAVA,
             "dependencies { compileOnly files('%1$s'); annotationProcessor files('%1$s') }\n"
                     .formatted(Machine.locationOf(lombok.Getter.class))
                 + readme("snowflakeid-javac"));
     withLombok.write("src/main/java/shop/Aside.java", "package shop; class Aside {}");
-    gradle(":agent:build", ":javac:build", ":lombok:classes");
+    withPlugin =
+        project(
+            "plugin",
+            Checkout.snippet("docs/setup.md", "groovy", "byte-buddy-gradle-plugin"),
+            readme("snowflakeid-javac").replaceFirst(".*annotationProcessor.*", ""));
+    gradle(":agent:build", ":javac:build", ":lombok:classes", ":plugin:jar");
   }
 
   @Test
@@ -68,6 +77,11 @@ class GradleIT {
     withJavac.assertTestPassed("build/test-results/test");
     withJavac.assertMainGetsIds(withJavac.java(), "build/classes/java/main");
     withJavac.assertMainGetsIds(withJavac.java(), "build/libs/javac.jar");
+  }
+
+  @Test
+  void buildPluginSnippetGivesIdsInTheJarWithNoFlag() {
+    withPlugin.assertMainGetsIds(withPlugin.java(), "build/libs/plugin.jar");
   }
 
   @Test
@@ -88,11 +102,13 @@ class GradleIT {
     return snippet;
   }
 
-  private static Shop project(String name, String snippet) throws IOException {
+  private static Shop project(String name, String plugins, String dependencies) throws IOException {
     return Shop.copyTo(folder.resolve(name))
         .write(
             "build.gradle",
-            BUILD.formatted(Checkout.versionOf("junit-bom"), Jvm.QUICK_START) + snippet);
+            plugins
+                + BUILD.formatted(Checkout.versionOf("junit-bom"), Jvm.QUICK_START)
+                + dependencies);
   }
 
   private static void gradle(String... tasks) {

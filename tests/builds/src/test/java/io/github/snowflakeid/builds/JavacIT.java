@@ -16,6 +16,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.ForwardingJavaFileObject;
@@ -120,10 +122,29 @@ class JavacIT {
   }
 
   @Test
+  void jarHoldsNoCopyOfTheCoreAndNoUnrelocatedLibrary() throws IOException {
+    try (JarFile jar = new JarFile(JAVAC.toFile())) {
+      assertThat(jar.stream().map(JarEntry::getName).filter(name -> name.endsWith(".class")))
+          .isNotEmpty()
+          .allMatch(name -> name.matches("io/github/snowflakeid/(javac|processor|agent)/.*"));
+    }
+  }
+
+  @Test
   void processorAloneChangesNoBytecode() throws IOException {
     main("@SnowflakeId long id;", "print(new Main().id);");
     javac(17, "-d", "out", "-cp", CORE, "-processorpath", Machine.jar("processor")).succeeded();
     assertThat(run(17)).isEqualTo("[0]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void processorMayStayOnThePathBesideIt(boolean first) throws IOException {
+    main("private static class Order { @SnowflakeId long id; }", "print(new Order().id);");
+    Path processor = Machine.jar("processor");
+    String processors = first ? path(processor, JAVAC) : path(JAVAC, processor);
+    javac(17, "-d", "out", "-cp", CORE, "-processorpath", processors).succeeded();
+    assertThat(run(17)).isEqualTo("[1]");
   }
 
   @Test

@@ -34,13 +34,15 @@ final class LocalRepository implements AutoCloseable {
       cache = cache.resolve(step);
       group = group.resolve(step);
     }
-    install(group, "snowflakeid-parent", "pom", Machine.projectFile("pom.xml"));
-    install(group, "snowflakeid-bom", "pom", Machine.projectFile("integrations/bom/pom.xml"));
+    install(group, "snowflakeid-parent", ".pom", Machine.projectFile("pom.xml"));
+    install(group, "snowflakeid-bom", ".pom", Machine.projectFile("integrations/bom/pom.xml"));
     for (String module :
         List.of("annotations", "agent", "integrations/javac", "integrations/junit")) {
-      install(group, Checkout.artifactOf(module), "pom", Machine.projectFile(module + "/pom.xml"));
-      install(group, Checkout.artifactOf(module), "jar", Machine.jar(module));
+      install(group, Checkout.artifactOf(module), ".pom", Machine.projectFile(module + "/pom.xml"));
+      install(group, Checkout.artifactOf(module), ".jar", Machine.jar(module));
     }
+    Path plugin = Machine.jar("agent").resolveSibling("snowflakeid-agent-plugin.jar");
+    install(group, "snowflakeid-agent", "-plugin.jar", plugin);
   }
 
   /** Makes Maven, or Gradle's {@code mavenLocal()}, use it. */
@@ -56,9 +58,9 @@ final class LocalRepository implements AutoCloseable {
     }
   }
 
-  private static void install(Path group, String artifact, String extension, Path file)
+  private static void install(Path group, String artifact, String ending, Path file)
       throws IOException {
     Path folder = Files.createDirectories(group.resolve(artifact).resolve(Checkout.VERSION));
-    Files.copy(file, folder.resolve(artifact + "-" + Checkout.VERSION + "." + extension));
+    Files.copy(file, folder.resolve(artifact + "-" + Checkout.VERSION + ending));
   }
 }

@@ -23,14 +23,18 @@ class MavenIT {
         <modelVersion>4.0.0</modelVersion>
         <groupId>shop</groupId><artifactId>parent</artifactId><version>1</version>
         <packaging>pom</packaging>
-        <modules><module>agent</module><module>javac</module><module>bom</module></modules>
+        <modules>
+          <module>agent</module><module>javac</module><module>bom</module>
+          <module>plugin</module><module>modular</module>
+        </modules>
         <properties>
+          <junit.version>%s</junit.version>
           <maven.compiler.release>17</maven.compiler.release>
           <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
         </properties>
         <dependencies><dependency>
           <groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId>
-          <version>%s</version><scope>test</scope>
+          <version>${junit.version}</version><scope>test</scope>
         </dependency></dependencies>
         <build><pluginManagement><plugins>%s</plugins></pluginManagement></build>
       </project>
@@ -46,11 +50,24 @@ class MavenIT {
       </project>
       """;
 
+  private static final String OLD_JUNIT =
+      "<properties><junit.version>5.10.2</junit.version></properties>";
+
+  private static final String TEST_IMPORTS =
+      """
+      package shop;
+      import static org.junit.jupiter.api.Assertions.assertEquals;
+      import io.github.snowflakeid.junit.PredictableIds;
+      import org.junit.jupiter.api.Test;
+      """;
+
   @TempDir static Path folder;
   @AutoClose private static LocalRepository repository;
   private static Shop withAgent;
   private static Shop withJavac;
   private static Shop withBom;
+  private static Shop withPlugin;
+  private static Shop modular;
 
   @BeforeAll
   static void build() throws IOException {
@@ -72,6 +89,20 @@ class MavenIT {
             Checkout.snippet("docs/setup.md", "xml", "snowflakeid-bom")
                 + readme("snowflakeid-javac")
                     .replace("<version>" + Checkout.VERSION + "</version>", ""));
+    withPlugin =
+        module(
+            "plugin",
+            readme("snowflakeid-javac").replaceFirst("(?s)<build>.*", "")
+                + "<build><plugins>"
+                + Checkout.snippet("docs/setup.md", "xml", "byte-buddy-maven-plugin")
+                + "</plugins></build>");
+    modular =
+        module("modular", OLD_JUNIT + readme("snowflakeid-junit"))
+            .write(
+                "src/main/java/module-info.java", "module shop { requires io.github.snowflakeid; }")
+            .write(
+                "src/test/java/shop/OrderTest.java",
+                TEST_IMPORTS + Checkout.snippet("docs/testing.md", "java", "@PredictableIds"));
     Child.start(
             folder,
             Map.of(
@@ -104,6 +135,17 @@ class MavenIT {
   @Test
   void bomGivesTheVersionsOfDependenciesAndOfTheProcessorPath() {
     withBom.assertTestPassed("target/surefire-reports");
+  }
+
+  @Test
+  void buildPluginSnippetGivesIdsInTestsAndInTheJarWithNoFlag() {
+    withPlugin.assertTestPassed("target/surefire-reports");
+    withPlugin.assertMainGetsIds(withPlugin.java(), "target/plugin-1.jar");
+  }
+
+  @Test
+  void predictableIdsSnippetPassesOnJunit5AndInANamedModule() {
+    modular.assertTestPassed("target/surefire-reports");
   }
 
   private static String readme(String artifact) throws IOException {
