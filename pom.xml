@@ -84,13 +84,16 @@
     <kotlin.version>2.4.21</kotlin.version>
     <lombok.version>1.18.48</lombok.version>
     <mysql.version>26.10.0</mysql.version>
+    <mybatis.version>3.5.19</mybatis.version>
     <mybatis-plus.version>3.5.17</mybatis-plus.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <surefire.version>3.6.1</surefire.version>
     <!-- Not managed below, where they would override the versions of the Spring Boot under test. -->
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-boot3.version>3.5.16</spring-boot3.version>
     <spring.version>7.1.0</spring.version>
     <spring-data.version>4.2.0</spring-data.version>
+    <springdoc.version>3.2.0</springdoc.version>
     <jackson2.version>2.23.0</jackson2.version>
     <jackson3.version>3.3.0</jackson3.version>
     <mongodb.version>5.15.0</mongodb.version>
@@ -292,7 +295,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>${surefire.version}</version>
           <configuration>
             <useModulePath>false</useModulePath>
             <environmentVariables>
@@ -330,7 +333,7 @@
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>${surefire.version}</version>
         <configuration>
           <useModulePath>false</useModulePath>
           <environmentVariables>
