@@ -11,6 +11,11 @@
   <artifactId>snowflakeid-builds</artifactId>
   <description>Real Maven, Gradle and javac builds on the shipped jars</description>
 
+  <properties>
+    <!-- The processors run only in the compilations that the tests start. -->
+    <maven.compiler.proc>none</maven.compiler.proc>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
@@ -110,15 +115,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <!-- The processors run only in the compilations that the tests start. -->
-          <proc>none</proc>
-          <!-- It warns about a module with no main classes. -->
-          <useIncrementalCompilation>false</useIncrementalCompilation>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>

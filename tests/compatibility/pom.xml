@@ -13,6 +13,8 @@
 
   <properties>
     <jacoco.version>0.8.16</jacoco.version>
+    <!-- Lombok runs only in the compilations that the tests start. -->
+    <maven.compiler.proc>none</maven.compiler.proc>
     <!-- Several of these libraries name annotations that they do not ship. -->
     <lint.categories>all,-processing,-classfile,-path</lint.categories>
   </properties>
@@ -82,21 +84,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <!-- Lombok runs only in the compilations that the tests start. -->
-          <proc>none</proc>
-          <!-- It warns about a module with no main classes. -->
-          <useIncrementalCompilation>false</useIncrementalCompilation>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
