@@ -57,6 +57,15 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-rigs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.baomidou</groupId>
       <artifactId>mybatis-plus</artifactId>
       <version>${mybatis-plus.version}</version>
@@ -109,6 +118,7 @@
             <id>default</id>
             <configuration>
               <reportNameSuffix>agent</reportNameSuffix>
+              <includes>**/*Test.java,**/GeneratedKeysIT.java</includes>
               <argLine>${woven}</argLine>
             </configuration>
           </execution>

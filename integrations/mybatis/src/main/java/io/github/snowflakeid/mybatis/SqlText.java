@@ -16,8 +16,12 @@ final class SqlText {
   private static final Pattern SOURCE_OF_ROWS =
       Pattern.compile("(?i)\\b(?:values?\\s*+\\(|(select)\\b)");
 
-  private static final Pattern UPSERT =
-      Pattern.compile("(?i)\\b(?:on\\s++(?:duplicate|conflict)|ignore|merge|exists)\\b");
+  private static final Pattern UPDATES_OLDER_ROW = Pattern.compile("(?i)\\b(?:update|merge)\\b");
+
+  private static final Pattern SKIPS_ROW =
+      Pattern.compile("(?i)\\b(?:on\\s++conflict|ignore|exists)\\b");
+
+  private static final Pattern LAST_INSERT_ID = Pattern.compile("(?i)\\blast_insert_id\\b");
 
   private SqlText() {}
 
@@ -26,7 +30,15 @@ final class SqlText {
   }
 
   static boolean mayKeepOlderRow(String sql) {
-    return UPSERT.matcher(words(sql)).find();
+    return mayUpdateOlderRow(sql) || SKIPS_ROW.matcher(words(sql)).find();
+  }
+
+  static boolean mayUpdateOlderRow(String sql) {
+    return UPDATES_OLDER_ROW.matcher(words(sql)).find();
+  }
+
+  static boolean readsLastInsertId(String sql) {
+    return LAST_INSERT_ID.matcher(sql).find();
   }
 
   /** Whether an insert takes its rows from a query, and not from a list of values. */

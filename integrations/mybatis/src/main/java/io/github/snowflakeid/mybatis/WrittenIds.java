@@ -8,6 +8,7 @@ import org.apache.ibatis.executor.keygen.Jdbc3KeyGenerator;
 import org.apache.ibatis.executor.keygen.KeyGenerator;
 import org.apache.ibatis.executor.keygen.SelectKeyGenerator;
 import org.apache.ibatis.mapping.MappedStatement;
+import org.apache.ibatis.reflection.MetaObject;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +34,7 @@ final class WrittenIds {
         parameter.leadsToIds() && readsKeyAfterwards(statement)
             ? Bindings.of(statement, parameter.value())
             : null;
-    // An upsert's row may be an older one, and then the key that is read is the true one.
-    if (bindings != null && !SqlText.mayKeepOlderRow(bindings.sql())) {
+    if (bindings != null && !mayReadOlderKey(statement, bindings.sql(), parameter.value())) {
       parameter.assign(
           (owner, field, id) -> {
             if (bindings.binds(owner, field) && field.source().type().isSet(id)) {
@@ -79,7 +79,24 @@ final class WrittenIds {
   private static boolean readsKeyAfterwards(MappedStatement statement) {
     KeyGenerator keys = statement.getKeyGenerator();
     return keys instanceof SelectKeyGenerator
-        ? !(boolean) statement.getConfiguration().newMetaObject(keys).getValue("executeBefore")
+        ? !(boolean) selectKey(statement).getValue("executeBefore")
         : keys instanceof Jdbc3KeyGenerator && statement.getKeyProperties() != null;
+  }
+
+  /** An upsert's row may be an older one, and then the key that is read is the true one. */
+  private static boolean mayReadOlderKey(MappedStatement statement, String sql, Object parameter) {
+    if (SqlText.mayUpdateOlderRow(sql)) {
+      return true;
+    }
+    // Where a row is only skipped, it takes a query to find the older one.
+    return SqlText.mayKeepOlderRow(sql)
+        && statement.getKeyGenerator() instanceof SelectKeyGenerator
+        && selectKey(statement).getValue("keyStatement") instanceof MappedStatement query
+        && !SqlText.readsLastInsertId(query.getBoundSql(parameter).getSql());
+  }
+
+  /** The generator has no getters. */
+  private static MetaObject selectKey(MappedStatement statement) {
+    return statement.getConfiguration().newMetaObject(statement.getKeyGenerator());
   }
 }
