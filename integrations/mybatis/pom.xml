@@ -14,7 +14,6 @@
 
   <properties>
     <module.name>io.github.snowflakeid.mybatis</module.name>
-    <mybatis.version>3.5.19</mybatis.version>
     <argLine>${test.jvm} ${test.counting}</argLine>
     <woven>${test.jvm} ${test.counting} ${test.agent} -Dwoven=true</woven>
   </properties>
