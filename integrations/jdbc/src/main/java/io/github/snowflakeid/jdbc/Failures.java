@@ -21,6 +21,10 @@ final class Failures {
   static final String READ_ONLY =
       "The database is read-only, as a replica is. Point snowflakeid.store at the primary";
 
+  static final String MIXED_UP =
+      "A pooler mixes up the connections' prepared statements. Add prepareThreshold=0 to the data"
+          + " source's URL";
+
   private Failures() {}
 
   static boolean isMissingTable(SQLException e) {
@@ -39,6 +43,14 @@ final class Failures {
   /** A server that speaks PostgreSQL's protocol may lack one of its functions, or withhold it. */
   static boolean isUnsupported(SQLException e) {
     return is(e, "42883", "42601", "0A000", "55000");
+  }
+
+  static boolean isNotPrepared(SQLException e) {
+    return is(e, "26000");
+  }
+
+  static boolean isPreparedAlready(SQLException e) {
+    return is(e, "42P05");
   }
 
   /** MySQL's error for arithmetic that overflows. */
@@ -127,9 +139,8 @@ final class Failures {
     if (is(e, "3D000", "3F000", "90146", "90149") || has(e, 1046, 1049)) {
       return "The database or schema does not exist. Name an existing one in snowflakeid.store";
     }
-    if (is(e, "42P05", "26000")) {
-      return "A pooler mixes up the connections' prepared statements. Add prepareThreshold=0 to the"
-          + " data source's URL";
+    if (isNotPrepared(e) || isPreparedAlready(e)) {
+      return MIXED_UP;
     }
     boolean otherColumns = is(e, "42703", "42804", "42883", "42S22");
     if (connected && (isMissingTable(e) || otherColumns || e.getSQLState().startsWith("22"))) {

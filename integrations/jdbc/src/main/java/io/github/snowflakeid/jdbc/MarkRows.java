@@ -33,16 +33,34 @@ record MarkRows(
 
   /** Returns an UPDATE that locks its rows in order, so that two of them cannot deadlock. */
   String update(String assignment, Collection<String> names, String more) {
+    if (names.size() == 1) {
+      return updateOne(assignment, literal.apply(names.iterator().next()), more);
+    }
     String where = " WHERE " + scope + " AND ";
     String chosen = named(names);
-    String order = names.size() == 1 ? "" : " ORDER BY " + nameColumn;
-    if (dialect == Dialect.POSTGRESQL && !order.isEmpty()) {
+    String order = " ORDER BY " + nameColumn;
+    if (dialect == Dialect.POSTGRESQL) {
       chosen =
           "%s = ANY (ARRAY(SELECT %s FROM %s FOR UPDATE))"
               .formatted(nameColumn, nameColumn, table + where + chosen + order);
     }
     String update = "UPDATE " + table + " SET " + assignment + where + chosen + more;
     return dialect == Dialect.MYSQL ? update + order : update;
+  }
+
+  /** Returns an UPDATE of one row, whose name is given as SQL. */
+  String updateOne(String assignment, String name, String more) {
+    return "UPDATE "
+        + table
+        + " SET "
+        + assignment
+        + " WHERE "
+        + scope
+        + " AND "
+        + nameColumn
+        + " = "
+        + name
+        + more;
   }
 
   String assignMark(String value) {

@@ -50,6 +50,8 @@ final class MarkWriter {
     Map<String, Long> before = table.proven ? Map.of() : writer.read(changes);
     if (session.dialect == Dialect.MYSQL) {
       writer.writeOnMySql(changes);
+    } else if (changes.size() == 1) {
+      writer.writeOneReturning(changes.get(0));
     } else {
       writer.writeReturning(changes);
     }
@@ -73,11 +75,26 @@ final class MarkWriter {
             row -> Map.entry(rows.nameReader().read(row), row.getLong(2)),
             withinBounds(sum, changes),
             rows.nameColumn() + ", " + rows.mark())
-        // A collation may match a name to a row that is spelt otherwise.
-        .forEach(
-            row ->
-                moved.put(
-                    changes.size() == 1 ? changes.get(0).name() : row.getKey(), row.getValue()));
+        .forEach(row -> moved.put(row.getKey(), row.getValue()));
+  }
+
+  /** Each ID of {@code block=1} costs this statement. Its row may spell the name otherwise. */
+  private void writeOneReturning(Change change) throws SQLException {
+    session
+        .returning(
+            row -> row.getLong(1),
+            values ->
+                rows.updateOne(
+                    rows.assignMark(rows.mark() + " + " + bigint(values.get(1))),
+                    values.get(0),
+                    between(bigint(values.get(2)), bigint(values.get(3)))),
+            List.of(
+                rows.literal().apply(change.name()),
+                Long.toString(change.amount()),
+                Long.toString(change.lowest()),
+                Long.toString(change.highest())),
+            rows.mark())
+        .forEach(mark -> moved.put(change.name(), mark));
   }
 
   /**
@@ -186,10 +203,15 @@ final class MarkWriter {
   private String withinBounds(String value, List<Change> changes) {
     String lowest = rows.each(changes, Change::name, Change::lowest);
     String highest = rows.each(changes, Change::name, Change::highest);
-    return rows.update(
-        rows.assignMark(value),
-        names(changes),
-        " AND " + rows.mark() + " BETWEEN " + lowest + " AND " + highest + guard);
+    return rows.update(rows.assignMark(value), names(changes), between(lowest, highest));
+  }
+
+  private String between(String lowest, String highest) {
+    return " AND " + rows.mark() + " BETWEEN " + lowest + " AND " + highest + guard;
+  }
+
+  private static String bigint(String value) {
+    return "CAST(" + value + " AS BIGINT)";
   }
 
   private Map<String, Long> read(List<Change> changes) throws SQLException {

@@ -10,12 +10,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 
 /**
  * A connection on which each statement commits by itself, durably, and in bounded time.
  *
- * <p>No transaction spans two round trips, so a client that freezes holds no lock. No statement has
- * parameters or is prepared, so a pooler that moves the connection between servers has nothing to
+ * <p>No transaction spans two round trips, so a client that freezes holds no lock. The driver is
+ * given nothing to prepare, so a pooler that moves the connection between servers has nothing to
  * mix up: {@link Dialect#exact(String)} keeps text as text.
  */
 final class Session {
@@ -48,6 +49,7 @@ final class Session {
   private final boolean autoCommit;
   private final int networkTimeout;
   private final boolean checkpoints;
+  private final PreparedWrites prepared;
 
   Session(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
     this.connection = connection;
@@ -55,6 +57,7 @@ final class Session {
     dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
     // H2 writes a commit to its file up to half a second later.
     checkpoints = dialect == Dialect.H2 && !connection.getMetaData().getURL().contains(":mem:");
+    prepared = new PreparedWrites(!borrowed);
     autoCommit = connection.getAutoCommit();
     networkTimeout = connection.getNetworkTimeout();
     // A second more lets the server cancel a statement that waits for a lock, and not pile them up.
@@ -120,17 +123,25 @@ final class Session {
       checkpoint();
       return changed;
     }
-    // A data source's options can still make the driver name a statement.
-    long token = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
-    Reader<T> ifOurs =
-        row -> {
-          if (row.getLong("token") != token) {
-            throw new SQLException("The server ran another statement.", "26000");
-          }
-          return reader.read(row);
-        };
-    String whole = sql + " RETURNING " + columns + ", " + token + " AS token, " + DURABLY;
-    return run(statement -> unlessWarned(statement, rows(statement, ifOurs, whole)));
+    long token = newToken();
+    return writeOnPostgres(reader, withReturning(sql, columns, Long.toString(token)), token);
+  }
+
+  /** The same for a statement that recurs with other literals, which it takes as SQL. */
+  <T> List<T> returning(
+      Reader<T> reader, Function<List<String>, String> sql, List<String> literals, String columns)
+      throws SQLException {
+    if (dialect == Dialect.H2) {
+      return returning(reader, sql.apply(literals), columns);
+    }
+    long token = newToken();
+    List<String> withToken = new ArrayList<>(literals);
+    withToken.add(Long.toString(token));
+    return prepared.send(
+        this,
+        values -> withReturning(sql.apply(values), columns, values.get(literals.size())),
+        withToken,
+        whole -> writeOnPostgres(reader, whole, token));
   }
 
   /** Runs an INSERT or UPDATE on MySQL. */
@@ -148,6 +159,29 @@ final class Session {
     if (checkpoints) {
       execute("CHECKPOINT SYNC");
     }
+  }
+
+  /**
+   * A data source's options can still make the driver name a statement. A token shows whose ran.
+   */
+  private static long newToken() {
+    return ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
+  }
+
+  private static String withReturning(String sql, String columns, String token) {
+    return sql + " RETURNING " + columns + ", " + token + "::bigint AS token, " + DURABLY;
+  }
+
+  private <T> List<T> writeOnPostgres(Reader<T> reader, String sql, long token)
+      throws SQLException {
+    Reader<T> ifOurs =
+        row -> {
+          if (row.getLong("token") != token) {
+            throw StoreException.refused(Failures.MIXED_UP + ".");
+          }
+          return reader.read(row);
+        };
+    return run(statement -> unlessWarned(statement, rows(statement, ifOurs, sql)));
   }
 
   /**

@@ -76,6 +76,20 @@ class PgBouncerIT {
       return new JdbcStoreProvider()
           .open(settings(bouncer.url() + "&prepareThreshold=1", namespace));
     }
+
+    @Test
+    void busyWriterGoesOnWhenItsPreparedStatementIsOnAnotherServer() throws SQLException {
+      Store tickets = open(namespace);
+      for (long ticket = 1; ticket <= 60; ticket++) {
+        try (Connection application =
+                DriverManager.getConnection(bouncer.url() + "&prepareThreshold=0");
+            Statement statement = application.createStatement()) {
+          statement.execute("DEALLOCATE ALL");
+          assertThat(tickets.add("n", 1)).isEqualTo(ticket);
+        }
+      }
+      assertThat(postgres.log()).containsPattern("statement \"snowflakeid .*\" does not exist");
+    }
   }
 
   @Nested

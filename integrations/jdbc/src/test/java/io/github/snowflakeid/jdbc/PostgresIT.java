@@ -167,6 +167,34 @@ class PostgresIT extends DatabaseContract {
   }
 
   @Test
+  void busyWriteIsPreparedAndStaysDurableAndExact() {
+    Store store = open(namespace);
+    for (long round = 1; round <= 30; round++) {
+      assertThat(store.add("it's $1", 1)).isEqualTo(round);
+      assertThat(store.add("n", 1L << 40)).isEqualTo(round << 40);
+    }
+    assertThat(number("SELECT COUNT(*) FROM pg_stat_activity WHERE query LIKE 'EXECUTE %'"))
+        .isOne();
+    assertThat(store.add("it's $1", 1)).isEqualTo(31);
+    server.kill();
+    server.start();
+    assertThat(open(namespace).add("it's $1", 1)).isEqualTo(32);
+  }
+
+  @Test
+  void serverWithoutAnFsyncSettingWorks() {
+    sql()
+        .execute(
+            "CREATE SCHEMA odd; CREATE VIEW odd.pg_settings AS SELECT * FROM pg_settings WHERE name <> 'fsync'");
+    try (Store store =
+        provider().open(settings(server.url() + "&currentSchema=odd,pg_catalog", namespace))) {
+      assertThat(store.add("n", 1)).isOne();
+    } finally {
+      sql().execute("DROP SCHEMA odd CASCADE");
+    }
+  }
+
+  @Test
   void secondHostServesWhenTheFirstHangs() throws Exception {
     assertMovesOnFromAHostThatHangs(server.url());
   }
