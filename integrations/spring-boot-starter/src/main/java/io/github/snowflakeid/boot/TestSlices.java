@@ -1,5 +1,6 @@
 package io.github.snowflakeid.boot;
 
+import io.github.snowflakeid.boot.data.SpringDataAutoConfiguration;
 import io.github.snowflakeid.boot.web.WebAutoConfiguration;
 import java.util.List;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
@@ -41,6 +42,10 @@ final class TestSlices implements ContextCustomizerFactory {
   @ConditionalOnProperty(
       name = EnableAutoConfiguration.ENABLED_OVERRIDE_PROPERTY,
       havingValue = "false")
-  @ImportAutoConfiguration({SnowflakeIdAutoConfiguration.class, WebAutoConfiguration.class})
+  @ImportAutoConfiguration({
+    SnowflakeIdAutoConfiguration.class,
+    SpringDataAutoConfiguration.class,
+    WebAutoConfiguration.class
+  })
   static final class Imports {}
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.snowflakeid.IdTokens;
 import io.github.snowflakeid.rigs.Child;
 import io.github.snowflakeid.rigs.Jvm;
 import io.github.snowflakeid.rigs.Machine;
@@ -16,6 +17,11 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +33,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The fat jar, as it is deployed. */
 final class OrderServiceIT {
+  private static final String SECRET = "Vq3kP9xLw2Zr7TbN5mYc8HdJ4sFg6AeU";
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -57,7 +64,7 @@ final class OrderServiceIT {
   }
 
   @Test
-  void twoReplicasOnPostgresRepeatNoIdAndCountOrdersTogether() {
+  void twoReplicasOnPostgresRepeatNoIdAndCountOrdersTogether() throws SQLException {
     try (Server postgres = Servers.postgres()) {
       String url = "--spring.datasource.url=" + postgres.url();
       try (Service first = start(url);
@@ -79,13 +86,28 @@ final class OrderServiceIT {
             .forEach(day -> assertThat(day).doesNotHaveDuplicates().allMatch(n -> n <= day.size()));
         assertThat(second.get("/orders/" + orders.get(0).get("id").asString()))
             .isEqualTo(orders.get(0));
+        long stored = storedId(postgres, orders.get(0).get("number").asString());
+        assertThat(orders.get(0).get("id").asString())
+            .isEqualTo(IdTokens.of(SECRET).withPrefix("ord").encode(stored));
+        assertThat(first.status("/orders/" + stored)).as("a raw ID").isEqualTo(404);
         assertThat(folder.resolve("state")).as("the default folder").doesNotExist();
       }
     }
   }
 
+  private static long storedId(Server database, String number) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(database.url());
+        PreparedStatement query =
+            connection.prepareStatement("select id from orders where number = ?")) {
+      query.setString(1, number);
+      ResultSet row = query.executeQuery();
+      assertThat(row.next()).isTrue();
+      return row.getLong(1);
+    }
+  }
+
   private Jvm jvm() {
-    return Jvm.in(folder).variable("SNOWFLAKEID_SECRET", "Vq3kP9xLw2Zr7TbN5mYc8HdJ4sFg6AeU");
+    return Jvm.in(folder).variable("SNOWFLAKEID_SECRET", SECRET);
   }
 
   private static String[] command(int port, String... more) {
@@ -119,6 +141,12 @@ final class OrderServiceIT {
 
     JsonNode get(String path) {
       return send(request(path)).join();
+    }
+
+    int status(String path) {
+      return HTTP.sendAsync(request(path).build(), HttpResponse.BodyHandlers.discarding())
+          .join()
+          .statusCode();
     }
 
     double meter(String name) {

@@ -265,7 +265,7 @@ final class DataSourceStoreIT {
         .execute(
             "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = 'rotating'");
     // The call that meets the dead connection has an unknown outcome, so only the next one counts.
-    catchThrowable(SnowflakeIds::next);
+    var unused = catchThrowable(SnowflakeIds::next);
     assertThat(SnowflakeIds.next()).isPositive();
   }
 

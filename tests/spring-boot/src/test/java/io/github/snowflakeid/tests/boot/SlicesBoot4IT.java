@@ -14,6 +14,8 @@ import org.springframework.boot.autoconfigure.AutoConfigurationPackage;
 import org.springframework.boot.data.jpa.test.autoconfigure.DataJpaTest;
 import org.springframework.boot.test.autoconfigure.json.JsonTest;
 import org.springframework.context.annotation.Bean;
+import org.springframework.data.jpa.repository.config.EnableJpaRepositories;
+import org.springframework.data.repository.CrudRepository;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.test.annotation.DirtiesContext;
@@ -27,6 +29,8 @@ final class SlicesBoot4IT {
     Long id;
   }
 
+  interface Parcels extends CrudRepository<Parcel, Long> {}
+
   @AutoConfigurationPackage
   static final class Shop {
     @Bean
@@ -35,9 +39,12 @@ final class SlicesBoot4IT {
     }
   }
 
+  @EnableJpaRepositories(considerNestedRepositories = true)
+  static final class Repositories {}
+
   @Nested
   @DirtiesContext
-  @ContextConfiguration(classes = Shop.class)
+  @ContextConfiguration(classes = {Shop.class, Repositories.class})
   @DataJpaTest(
       properties = {
         "snowflakeid.strategy=segment",
@@ -53,6 +60,13 @@ final class SlicesBoot4IT {
       assertThat(parcel.id).isEqualTo(1);
       assertThat(sql.queryForObject("SELECT max(mark) FROM snowflakeid_marks", long.class))
           .isPositive();
+    }
+
+    @Test
+    void aNewEntityWithItsIdIsPersistedAndNotMerged(@Autowired Parcels parcels) {
+      Parcel parcel = new Parcel();
+      parcel.id = 500L;
+      assertThat(parcels.save(parcel)).isSameAs(parcel);
     }
   }
 
