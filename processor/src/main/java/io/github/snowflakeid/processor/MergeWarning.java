@@ -66,13 +66,28 @@ final class MergeWarning {
         (field.isMarked(jpa("Id")) || field.isMarked(jpa("EmbeddedId")))
             && Model.annotation(type, jpa("Entity")).isPresent()
             && membersMarked(type, jpa("Version")).allMatch(MergeWarning::isPrimitive);
-    if (jpaKey && hasSpringDataJpa() && !hasStarter()) {
+    if (!jpaKey || !hasClass(SPRING_DATA + "jpa.repository.JpaRepository")) {
+      return Optional.empty();
+    }
+    if (isOfAnotherProvider(type)) {
+      return Optional.of("Add a @Version Long field, or implement Persistable.");
+    }
+    if (!hasStarter()) {
       return Optional.of(
           ADD_STARTER
               + ", add a @Version Long field, implement Persistable, or use deferred = true with"
               + " snowflakeid-hibernate.");
     }
     return Optional.empty();
+  }
+
+  /**
+   * The starter and deferred keys need a Hibernate that is newer than {@code javax.persistence}.
+   */
+  private boolean isOfAnotherProvider(TypeElement type) {
+    return Model.annotation(type, "javax.persistence.Entity").isPresent()
+        || (hasClass("org.eclipse.persistence.jpa.PersistenceProvider")
+            && !hasClass("org.hibernate.Session"));
   }
 
   /** Tells by an annotation such as Cassandra's {@code @Table} or {@code @RedisHash}. */
@@ -88,9 +103,8 @@ final class MergeWarning {
     return !environment.getElementUtils().getAllPackageElements(STARTER).isEmpty();
   }
 
-  private boolean hasSpringDataJpa() {
-    String repository = SPRING_DATA + "jpa.repository.JpaRepository";
-    return !environment.getElementUtils().getAllTypeElements(repository).isEmpty();
+  private boolean hasClass(String name) {
+    return !environment.getElementUtils().getAllTypeElements(name).isEmpty();
   }
 
   private boolean isPersistable(TypeElement type) {

@@ -79,6 +79,22 @@ class WarningsTest {
   }
 
   @Test
+  void underEclipseLinkTheStarterIsNeitherAdvisedNorTakenForACure() throws IOException {
+    List<String> warnings =
+        build
+            .with("spring-data-commons", "spring-data-jpa")
+            .withCompiled(
+                "package io.github.snowflakeid.boot; public class Starter {}",
+                "package org.eclipse.persistence.jpa; public class PersistenceProvider {}")
+            .diagnose(JPA + "@Entity class All { @Id @SnowflakeId Long id; }");
+    assertThat(warnings)
+        .singleElement()
+        .asString()
+        .contains("Add a @Version Long field")
+        .doesNotContain("starter", "deferred");
+  }
+
+  @Test
   void aReferenceThroughAWrapperThatFillsItselfIsPointedToTypedIds() {
     List<String> warnings =
         build.diagnose(

@@ -1,6 +1,5 @@
 package io.github.snowflakeid.boot.data;
 
-import io.github.snowflakeid.boot.data.Mapping.Key;
 import io.github.snowflakeid.internal.entity.IdField;
 import io.github.snowflakeid.internal.orm.IdFiller;
 import java.util.ArrayDeque;
@@ -65,11 +64,11 @@ final class Aggregate {
     if (type == null) {
       return root;
     }
-    Key key = Key.of(type, root);
+    RowKey key = RowKey.of(type, root);
     Boolean isNew = null;
     if (verdicts != null) {
       isNew = verdicts.find(key);
-      verdicts.markStored(key);
+      verdicts.forget(key);
     }
     if (!lacksIds) {
       return root;

@@ -1,6 +1,5 @@
 package io.github.snowflakeid.boot.data;
 
-import io.github.snowflakeid.boot.data.Mapping.Key;
 import io.github.snowflakeid.boot.data.WriteCall.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +24,7 @@ final class Batch {
   private final List<List<Object>> runs = new ArrayList<>();
 
   /** The entities to ask about, by key. What the database knows is taken out. */
-  private final Map<Key, Object> absent = new LinkedHashMap<>();
+  private final Map<RowKey, Object> absent = new LinkedHashMap<>();
 
   Batch(Mapping mapping, Kind kind, List<Object> entities, @Nullable Verdicts outer) {
     this.mapping = mapping;
@@ -33,9 +32,9 @@ final class Batch {
     this.outer = outer;
     List<Object> run = new ArrayList<>();
     Set<Object> objects = Collections.newSetFromMap(new IdentityHashMap<>());
-    Set<Key> keys = new HashSet<>();
+    Set<RowKey> keys = new HashSet<>();
     for (Object entity : entities) {
-      Key key = keyToJudge(entity);
+      RowKey key = keyToJudge(entity);
       // Spring Data judges a whole list before it writes any of it, so it would insert both.
       if (kind == Kind.SAVE && (objects.contains(entity) || keys.contains(key))) {
         runs.add(run);
@@ -85,9 +84,9 @@ final class Batch {
 
   /** Judges a run, once those before it are written. */
   Verdicts judge(List<Object> run) {
-    Map<Key, Boolean> newByKey = new HashMap<>();
+    Map<RowKey, Boolean> newByKey = new HashMap<>();
     for (Object entity : run) {
-      Key key = keyToJudge(entity);
+      RowKey key = keyToJudge(entity);
       if (key != null) {
         newByKey.put(key, kind == Kind.INSERT || absent.remove(key) != null);
       }
@@ -95,12 +94,12 @@ final class Batch {
     return new Verdicts(newByKey, outer);
   }
 
-  private @Nullable Key keyToJudge(Object entity) {
+  private @Nullable RowKey keyToJudge(Object entity) {
     PersistentEntity<?, ?> type = mapping.typeOf(entity.getClass());
     if (type == null || !Mapping.hasIds(type)) {
       return null;
     }
-    Key key = Key.of(type, entity);
+    RowKey key = RowKey.of(type, entity);
     if (kind != Kind.SAVE) {
       return key;
     }

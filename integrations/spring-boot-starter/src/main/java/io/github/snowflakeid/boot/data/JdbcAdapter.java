@@ -1,6 +1,5 @@
 package io.github.snowflakeid.boot.data;
 
-import io.github.snowflakeid.boot.data.Mapping.Key;
 import java.sql.SQLType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -38,8 +37,11 @@ final class JdbcAdapter extends MappingAdapter<JdbcAggregateOperations, JdbcConv
   }
 
   @Override
-  Mapping hook(JdbcConverter converter) {
-    Mapping mapping = new Mapping(converter.getMappingContext());
+  Mapping hook(JdbcAggregateOperations template, JdbcConverter converter) {
+    // A save that no advice sees, as of a template that is no bean, asks for each entity by itself.
+    Lookup lookup = Lookup.of(sqlStrategy(template));
+    Mapping mapping =
+        new Mapping(converter.getMappingContext(), key -> lookup.find(List.of(key)).isEmpty());
     LoadSuspender.suspendLoading(mapping, converter.getEntityInstantiators());
     return mapping;
   }
@@ -47,14 +49,7 @@ final class JdbcAdapter extends MappingAdapter<JdbcAggregateOperations, JdbcConv
   @Override
   WriteCall.Advice advice(
       JdbcAggregateOperations template, Mapping mapping, @Nullable Class<?> domainType) {
-    DefaultDataAccessStrategy access = sqlStrategy(template);
-    Lookup lookup =
-        new Lookup(
-            Internals.require(access, NamedParameterJdbcOperations.class).getJdbcOperations(),
-            Internals.require(access, JdbcConverter.class),
-            Internals.require(access, SqlGeneratorSource.class)
-                .getDialect()
-                .getIdentifierProcessing());
+    Lookup lookup = Lookup.of(sqlStrategy(template));
     return new BlockingWrites(
         mapping, (call, entities) -> lookup.find(entities.stream().map(mapping::keyOf).toList()));
   }
@@ -83,7 +78,16 @@ final class JdbcAdapter extends MappingAdapter<JdbcAggregateOperations, JdbcConv
 
   /** Looks up keys with SQL of its own, since the template can only load whole aggregates. */
   private record Lookup(JdbcOperations jdbc, JdbcConverter converter, IdentifierProcessing names) {
-    List<Integer> find(List<Key> keys) {
+    static Lookup of(DefaultDataAccessStrategy access) {
+      return new Lookup(
+          Internals.require(access, NamedParameterJdbcOperations.class).getJdbcOperations(),
+          Internals.require(access, JdbcConverter.class),
+          Internals.require(access, SqlGeneratorSource.class)
+              .getDialect()
+              .getIdentifierProcessing());
+    }
+
+    List<Integer> find(List<RowKey> keys) {
       List<Object> parameters = new ArrayList<>();
       String sql =
           KeyQuery.sql(
@@ -95,7 +99,7 @@ final class JdbcAdapter extends MappingAdapter<JdbcAggregateOperations, JdbcConv
       return jdbc.query(sql, (row, number) -> row.getInt(1), parameters.toArray());
     }
 
-    private KeyQuery.Key<SqlParameterValue> columns(Key key) {
+    private KeyQuery.Key<SqlParameterValue> columns(RowKey key) {
       RelationalPersistentEntity<?> type = (RelationalPersistentEntity<?>) key.type();
       RelationalPersistentProperty id = type.getRequiredIdProperty();
       Object value = Objects.requireNonNull(key.value());

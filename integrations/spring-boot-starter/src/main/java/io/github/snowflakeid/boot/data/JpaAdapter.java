@@ -16,7 +16,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * each merge made during a save. Filling and loading are the work of snowflakeid-hibernate.
  */
 final class JpaAdapter implements ModuleAdapter {
-  private final ThreadLocal<@Nullable JpaSave> running = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable JpaSave> RUNNING = new ThreadLocal<>();
 
   @Override
   public void prepare(Object factoryBean) {
@@ -36,23 +36,23 @@ final class JpaAdapter implements ModuleAdapter {
   @Override
   public void adviseRepository(ProxyFactory proxy, Object implementation, Class<?> domainType) {
     if (Internals.find(implementation, EntityManager.class) != null) {
-      proxy.addAdvisor(WriteCall.advisor(domainType, this::save));
+      proxy.addAdvisor(WriteCall.advisor(domainType, JpaAdapter::save));
     }
   }
 
-  private @Nullable Object save(WriteCall call) throws Throwable {
-    JpaSave before = running.get();
-    running.set(call.kind() == WriteCall.Kind.SAVE ? new JpaSave(call.entities()) : null);
+  private static @Nullable Object save(WriteCall call) throws Throwable {
+    JpaSave before = RUNNING.get();
+    RUNNING.set(call.kind() == WriteCall.Kind.SAVE ? new JpaSave(call.entities()) : null);
     try {
       return call.invocation().proceed();
     } finally {
-      running.set(before);
+      RUNNING.set(before);
     }
   }
 
-  private @Nullable Object merge(EntityManager manager, MethodInvocation invocation)
+  private static @Nullable Object merge(EntityManager manager, MethodInvocation invocation)
       throws Throwable {
-    JpaSave save = running.get();
+    JpaSave save = RUNNING.get();
     Object entity = invocation.getArguments()[0];
     boolean persisted =
         save != null

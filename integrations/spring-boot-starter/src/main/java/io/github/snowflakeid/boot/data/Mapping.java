@@ -1,9 +1,9 @@
 package io.github.snowflakeid.boot.data;
 
 import io.github.snowflakeid.internal.entity.IdField;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.mapping.PersistentEntity;
 import org.springframework.data.mapping.PersistentProperty;
@@ -13,24 +13,19 @@ import org.springframework.data.util.Lazy;
 
 /** A mapping context of JDBC, R2DBC or MongoDB. It hooks each type with IDs when first met. */
 final class Mapping {
-  /** Names a row, whichever copy of its entity is at hand. */
-  record Key(PersistentEntity<?, ?> type, @Nullable Object value) {
-    static Key of(PersistentEntity<?, ?> type, Object entity) {
-      return new Key(type, type.getIdentifierAccessor(entity).getIdentifier());
-    }
-
-    Newness newness(Object entity) {
-      PersistentProperty<?> id = type.getIdProperty();
-      List<String> names = id == null ? List.of() : List.of(id.getName());
-      return Newness.of(entity, type.hasVersionProperty(), names, value);
-    }
-  }
-
   private final MappingContext<?, ?> context;
+  private final Predicate<RowKey> unjudged;
   private final Set<PersistentEntity<?, ?>> met = ConcurrentHashMap.newKeySet();
 
-  Mapping(MappingContext<?, ?> context) {
+  /** Takes the test of whether a set key is new where this thread's call has no verdict on it. */
+  Mapping(MappingContext<?, ?> context, Predicate<RowKey> unjudged) {
     this.context = context;
+    this.unjudged = unjudged;
+  }
+
+  /** Hooks what is mapped so far. That reads class files, which an event loop must not do later. */
+  void hookKnownTypes() {
+    context.getPersistentEntities().forEach(type -> typeOf(type.getType()));
   }
 
   boolean knows(Class<?> type) {
@@ -53,8 +48,8 @@ final class Mapping {
   }
 
   /** Returns the key of an object that is known to be an entity. */
-  Key keyOf(Object entity) {
-    return Key.of(context.getRequiredPersistentEntity(entity.getClass()), entity);
+  RowKey keyOf(Object entity) {
+    return RowKey.of(context.getRequiredPersistentEntity(entity.getClass()), entity);
   }
 
   static boolean hasIds(PersistentEntity<?, ?> type) {
@@ -63,16 +58,16 @@ final class Mapping {
         || (id != null && !IdField.allOf(id.getType()).isEmpty());
   }
 
-  private static void consultVerdicts(PersistentEntity<?, ?> type) {
+  private void consultVerdicts(PersistentEntity<?, ?> type) {
     Lazy<?> strategy = (Lazy<?>) Internals.read(type, "isNewStrategy");
     IsNewStrategy original = (IsNewStrategy) strategy.get();
     IsNewStrategy ours =
         entity -> {
-          Key key = Key.of(type, entity);
+          RowKey key = RowKey.of(type, entity);
           return switch (key.newness(entity)) {
             case OWN_RULE, OTHER_KEY -> original.isNew(entity);
             case NEW -> true;
-            case ASK_DATABASE -> Verdicts.isNew(key);
+            case ASK_DATABASE -> Verdicts.isNew(key, unjudged);
           };
         };
     Internals.write(strategy, "value", ours);

@@ -1,5 +1,6 @@
 package io.github.snowflakeid.boot.data;
 
+import java.lang.reflect.Modifier;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +25,8 @@ abstract class MappingAdapter<T, C> implements ModuleAdapter, Ordered {
   /** Returns a template's converter. A mock has none. */
   abstract @Nullable C converter(T template);
 
-  /** Keeps a converter from drawing IDs, and returns its mapping. */
-  abstract Mapping hook(C converter);
+  /** Keeps a template's converter from drawing IDs, and returns its mapping. */
+  abstract Mapping hook(T template, C converter);
 
   /** Returns the advice for a template, or for its repository of {@code domainType}. */
   abstract WriteCall.Advice advice(T template, Mapping mapping, @Nullable Class<?> domainType);
@@ -46,7 +47,10 @@ abstract class MappingAdapter<T, C> implements ModuleAdapter, Ordered {
     ProxyFactory proxy = new ProxyFactory(bean);
     proxy.setProxyTargetClass(true);
     advise(proxy, templateType.cast(bean), null);
-    return proxy.getAdvisorCount() == 0 ? bean : proxy.getProxy(bean.getClass().getClassLoader());
+    // A final subclass, as Kotlin's are by default, can have no proxy. Its repositories have one.
+    return proxy.getAdvisorCount() == 0 || Modifier.isFinal(bean.getClass().getModifiers())
+        ? bean
+        : proxy.getProxy(bean.getClass().getClassLoader());
   }
 
   private void advise(ProxyFactory proxy, T template, @Nullable Class<?> domainType) {
@@ -54,10 +58,8 @@ abstract class MappingAdapter<T, C> implements ModuleAdapter, Ordered {
     if (converter == null) {
       return;
     }
-    Mapping mapping = mappings.computeIfAbsent(converter, this::hook);
-    if (domainType != null) {
-      mapping.typeOf(domainType);
-    }
+    Mapping mapping = mappings.computeIfAbsent(converter, same -> hook(template, converter));
+    mapping.hookKnownTypes();
     WriteCall.Advice advice = advice(template, mapping, domainType);
     // Last, it runs in the repository's transaction. Deferred, it would lose the thread-locals of
     // the advice around it, so it goes first.

@@ -21,7 +21,7 @@ final class MongoAdapter extends MappingAdapter<MongoOperations, MongoConverter>
   }
 
   @Override
-  Mapping hook(MongoConverter converter) {
+  Mapping hook(MongoOperations template, MongoConverter converter) {
     return MongoKeys.hook(converter);
   }
 

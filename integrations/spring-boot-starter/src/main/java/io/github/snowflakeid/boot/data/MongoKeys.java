@@ -1,6 +1,5 @@
 package io.github.snowflakeid.boot.data;
 
-import io.github.snowflakeid.boot.data.Mapping.Key;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,7 +29,7 @@ final class MongoKeys {
       List<Object> entities) {
     QueryMapper mapper = new QueryMapper(converter);
     for (Object entity : entities) {
-      Key key = mapping.keyOf(entity);
+      RowKey key = mapping.keyOf(entity);
       Document byId = new Document(key.type().getRequiredIdProperty().getName(), key.value());
       ids.add(idOf(mapper.getMappedObject(byId, (MongoPersistentEntity<?>) key.type())));
     }
@@ -44,7 +43,7 @@ final class MongoKeys {
   }
 
   static Mapping hook(MongoConverter converter) {
-    Mapping mapping = new Mapping(converter.getMappingContext());
+    Mapping mapping = new Mapping(converter.getMappingContext(), Verdicts::isShared);
     if (converter instanceof AbstractMongoConverter known) {
       EntityInstantiators original = Internals.require(known, EntityInstantiators.class);
       known.setInstantiators(new EntityInstantiators(new LoadSuspender(mapping, original)));

@@ -28,8 +28,8 @@ final class R2dbcAdapter extends MappingAdapter<R2dbcEntityOperations, R2dbcConv
   }
 
   @Override
-  Mapping hook(R2dbcConverter converter) {
-    Mapping mapping = new Mapping(converter.getMappingContext());
+  Mapping hook(R2dbcEntityOperations template, R2dbcConverter converter) {
+    Mapping mapping = new Mapping(converter.getMappingContext(), Verdicts::isShared);
     LoadSuspender.suspendLoading(mapping, converter.getEntityInstantiators());
     return mapping;
   }

@@ -21,7 +21,7 @@ final class ReactiveMongoAdapter extends MappingAdapter<ReactiveMongoOperations,
   }
 
   @Override
-  Mapping hook(MongoConverter converter) {
+  Mapping hook(ReactiveMongoOperations template, MongoConverter converter) {
     return MongoKeys.hook(converter);
   }
 

@@ -70,9 +70,19 @@ record ReactiveWrites(
     }
     Function<List<Object>, MethodInvocation> invocation =
         run -> call.with(stream.fromPublisher(Flux.fromIterable(run)));
+    // As a signal, a stream's error waits its turn, and does not discard the entities before it.
     return Flux.from(stream.toPublisher(call.argument()))
+        .materialize()
         .bufferTimeout(KeyQuery.MAX_KEYS, LINGER, true)
-        .concatMap(entities -> write(call, entities, invocation));
+        .concatMap(
+            signals -> {
+              Flux<Object> entities = Flux.fromIterable(signals).dematerialize();
+              return entities
+                  .onErrorComplete()
+                  .buffer()
+                  .concatMap(all -> write(call, all, invocation))
+                  .concatWith(entities.ignoreElements());
+            });
   }
 
   private boolean streamMayHaveIds() {

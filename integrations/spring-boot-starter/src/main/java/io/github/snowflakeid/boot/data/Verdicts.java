@@ -1,8 +1,8 @@
 package io.github.snowflakeid.boot.data;
 
-import io.github.snowflakeid.boot.data.Mapping.Key;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
@@ -18,14 +18,14 @@ final class Verdicts {
   private static final ThreadLocal<@Nullable Verdicts> CURRENT = new ThreadLocal<>();
 
   /** For each shared key, the number of calls that share it. */
-  private static final Map<Key, Integer> SHARED = new ConcurrentHashMap<>();
+  private static final Map<RowKey, Integer> SHARED = new ConcurrentHashMap<>();
 
-  private final Map<Key, Boolean> newByKey;
+  private final Map<RowKey, Boolean> newByKey;
   private final @Nullable Verdicts outer;
   private volatile boolean shared;
 
   /** Takes the verdicts of the call around this one too, as of a repository around its template. */
-  Verdicts(Map<Key, Boolean> newByKey, @Nullable Verdicts outer) {
+  Verdicts(Map<RowKey, Boolean> newByKey, @Nullable Verdicts outer) {
     this.newByKey = new ConcurrentHashMap<>(newByKey);
     this.outer = outer;
   }
@@ -34,25 +34,31 @@ final class Verdicts {
     return CURRENT.get();
   }
 
-  static boolean isNew(Key key) {
+  /** Returns the verdict of this thread's call, or else that of {@code unjudged}. */
+  static boolean isNew(RowKey key, Predicate<RowKey> unjudged) {
     Verdicts current = CURRENT.get();
     Boolean isNew = current == null ? null : current.find(key);
-    return isNew != null ? isNew : SHARED.containsKey(key);
+    return isNew != null ? isNew : unjudged.test(key);
+  }
+
+  /** Whether a running reactive call has found a key to be new. */
+  static boolean isShared(RowKey key) {
+    return SHARED.containsKey(key);
   }
 
   /** Returns whether a key is new, or null if neither this call nor one around it has judged it. */
-  @Nullable Boolean find(Key key) {
+  @Nullable Boolean find(RowKey key) {
     Boolean isNew = newByKey.get(key);
-    return isNew != null || outer == null ? isNew : outer.find(key);
+    return (isNew != null || outer == null) ? isNew : outer.find(key);
   }
 
-  /** Notes that a row is being written, so that a listener that saves it again updates it. */
-  void markStored(Key key) {
-    if (newByKey.replace(key, true, false) && shared) {
+  /** Drops the verdict on a row that is being written, so a listener that saves it asks anew. */
+  void forget(RowKey key) {
+    if (Boolean.TRUE.equals(newByKey.remove(key)) && shared) {
       SHARED.computeIfPresent(key, (same, calls) -> calls == 1 ? null : calls - 1);
     }
     if (outer != null) {
-      outer.markStored(key);
+      outer.forget(key);
     }
   }
 
@@ -68,7 +74,7 @@ final class Verdicts {
   }
 
   void withdraw() {
-    newByKey.keySet().forEach(this::markStored);
+    newByKey.keySet().forEach(this::forget);
   }
 
   @Nullable Object proceed(MethodInvocation invocation) throws Throwable {

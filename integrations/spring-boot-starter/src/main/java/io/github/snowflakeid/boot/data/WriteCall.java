@@ -3,7 +3,6 @@ package io.github.snowflakeid.boot.data;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -107,10 +106,11 @@ record WriteCall(ProxyMethodInvocation invocation, Kind kind) {
 
   /** Returns the entities. The invocation can still read them afterwards. */
   List<Object> entities() {
-    if (!takesList()) {
-      return Collections.singletonList(argument());
-    }
     List<Object> entities = new ArrayList<>();
+    if (!takesList()) {
+      entities.add(argument());
+      return entities;
+    }
     ((Iterable<?>) argument()).forEach(entities::add);
     if (!(argument() instanceof Collection)) {
       invocation.setArguments(argumentsWith(entities));
@@ -128,7 +128,8 @@ record WriteCall(ProxyMethodInvocation invocation, Kind kind) {
     return with(takesList() ? some : some.get(0));
   }
 
-  private @Nullable Object[] argumentsWith(Object argument) {
+  @SuppressWarnings("NullAway") // Spring hands out null arguments, but declares that it takes none.
+  private Object[] argumentsWith(Object argument) {
     @Nullable Object[] arguments = invocation.getArguments().clone();
     arguments[kind.parameter()] = argument;
     return arguments;

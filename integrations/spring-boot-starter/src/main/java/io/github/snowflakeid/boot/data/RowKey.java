@@ -1,0 +1,19 @@
+package io.github.snowflakeid.boot.data;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.mapping.PersistentEntity;
+import org.springframework.data.mapping.PersistentProperty;
+
+/** Names a row, whichever copy of its entity is at hand. */
+record RowKey(PersistentEntity<?, ?> type, @Nullable Object value) {
+  static RowKey of(PersistentEntity<?, ?> type, Object entity) {
+    return new RowKey(type, type.getIdentifierAccessor(entity).getIdentifier());
+  }
+
+  Newness newness(Object entity) {
+    PersistentProperty<?> id = type.getIdProperty();
+    List<String> names = id == null ? List.of() : List.of(id.getName());
+    return Newness.of(entity, type.hasVersionProperty(), names, value);
+  }
+}

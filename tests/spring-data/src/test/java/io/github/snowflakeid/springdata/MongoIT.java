@@ -1,0 +1,153 @@
+package io.github.snowflakeid.springdata;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.springframework.context.annotation.FilterType.REGEX;
+
+import com.mongodb.MongoClientSettings;
+import io.github.snowflakeid.SnowflakeIds;
+import io.github.snowflakeid.springdata.Database.Statements;
+import io.github.snowflakeid.springdata.Entities.Country;
+import io.github.snowflakeid.springdata.Entities.Item;
+import io.github.snowflakeid.springdata.Entities.Memo;
+import io.github.snowflakeid.springdata.Entities.Review;
+import java.nio.file.Path;
+import java.util.List;
+import org.bson.Document;
+import org.junit.jupiter.api.Test;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ComponentScan.Filter;
+import org.springframework.data.mongodb.MongoDatabaseFactory;
+import org.springframework.data.mongodb.MongoTransactionManager;
+import org.springframework.data.mongodb.config.EnableMongoAuditing;
+import org.springframework.data.mongodb.core.BulkOperations.BulkMode;
+import org.springframework.data.mongodb.core.MongoOperations;
+import org.springframework.data.mongodb.core.MongoTemplate;
+import org.springframework.data.mongodb.core.query.Query;
+import org.springframework.data.mongodb.repository.MongoRepository;
+import org.springframework.data.mongodb.repository.config.EnableMongoRepositories;
+import org.springframework.data.mongodb.repository.query.MongoEntityInformation;
+import org.springframework.data.mongodb.repository.support.SimpleMongoRepository;
+
+class MongoIT extends MappingContract implements AggregateContract {
+  @EnableMongoAuditing(modifyOnCreate = false)
+  @EnableMongoRepositories(
+      considerNestedRepositories = true,
+      includeFilters =
+          @Filter(
+              type = REGEX,
+              pattern = {Repositories.BLOCKING, ".*\\$Reviews"}))
+  static class Config {
+    @Bean
+    MongoClientSettings settings(Mongo database) {
+      return database.settings();
+    }
+
+    @Bean
+    MongoTransactionManager transactionManager(MongoDatabaseFactory factory) {
+      return new MongoTransactionManager(factory);
+    }
+  }
+
+  @EnableMongoRepositories(
+      considerNestedRepositories = true,
+      repositoryBaseClass = Signing.class,
+      includeFilters = @Filter(type = REGEX, pattern = ".*\\$Memos"))
+  static class OwnSave {}
+
+  interface Reviews extends MongoRepository<Review, Long> {}
+
+  static class Signing<T, K> extends SimpleMongoRepository<T, K> {
+    Signing(MongoEntityInformation<T, K> type, MongoOperations template) {
+      super(type, template);
+    }
+
+    @Override
+    public <S extends T> S save(S memo) {
+      return super.save(Memo.signedCopy(memo));
+    }
+  }
+
+  @Override
+  ConfigurableApplicationContext start(Path marks) {
+    return Application.start(
+        new Mongo("blocking"), "jpa|jdbc|r2dbc|reactive", marks, Config.class, OwnSave.class);
+  }
+
+  @Override
+  void insertWithTemplate(Object entity) {
+    template().insert(entity);
+  }
+
+  private MongoTemplate template() {
+    return context.getBean(MongoTemplate.class);
+  }
+
+  @Test
+  void templatesSaveLooksInTheCollectionThatItIsGiven() {
+    Item item = items.save(new Item("tea"));
+    item.created = LONG_AGO;
+    assertThat(template().save(item).created).isEqualTo(LONG_AGO);
+    assertThat(template().save(item, "archive").created).isAfter(LONG_AGO);
+  }
+
+  @Test
+  void saveThatUpsertsUnderANaturalKeyFills() {
+    Repo<Country> countries = empty(Country.class);
+    countries.save(new Country("NZ", null));
+    assertThat(countries.findAll().get(0).number()).isPositive();
+  }
+
+  @Test
+  void bulkAndFluentInsertsFill() {
+    template().bulkOps(BulkMode.ORDERED, Item.class).insert(new Item("bulk")).execute();
+    template().insert(Item.class).one(new Item("fluent"));
+    assertThat(items.findAll()).hasSize(2).extracting("number").doesNotContainNull();
+  }
+
+  @Test
+  void replacementWithNoKeyGetsNone() {
+    Item stored = items.save(new Item("tea"));
+    template().findAndReplace(new Query(), SnowflakeIds.without(() -> new Item("coffee")));
+    assertThat(items.findAll())
+        .extracting("id", "name")
+        .containsExactly(tuple(stored.id, "coffee"));
+  }
+
+  @Test
+  void referencesAndTransientObjectsAreNotFilled() {
+    Review review = new Review();
+    review.item = new Item("never saved");
+    assertThat(database.statementsOf(() -> context.getBean(Reviews.class).insert(review)))
+        .isEqualTo(new Statements(0, 1, 0));
+    assertThat(review.item.number).isNull();
+    assertThat(review.draft.id).isNull();
+  }
+
+  @Test
+  void keyThatAShellWroteAsInt32IsFound() {
+    ((Mongo) database).collection("item").insertOne(new Document("_id", 7));
+    Item old = items.findAll().get(0);
+    items.saveAll(List.of(new Item("new"), old.copy("changed")));
+    assertThat(items.findAll()).extracting("name").containsExactlyInAnyOrder("new", "changed");
+  }
+
+  @Test
+  void rawDocumentPassesUntouched() {
+    template().save(new Document("_id", 1), "raw");
+    assertThat(template().findAll(Document.class, "raw")).containsExactly(new Document("_id", 1));
+  }
+
+  @Test
+  void templateOfAFinalClassStartsAndFills() {
+    final class Own extends MongoTemplate {
+      Own() {
+        super(template().getMongoDatabaseFactory(), template().getConverter());
+      }
+    }
+    Own own = (Own) context.getBeanFactory().initializeBean(new Own(), "own");
+    own.save(new Item("tea"));
+    assertThat(items.findAll()).singleElement().extracting("number").isNotNull();
+  }
+}
