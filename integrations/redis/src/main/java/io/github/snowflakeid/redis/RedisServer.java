@@ -8,7 +8,6 @@ import io.github.snowflakeid.store.StoreSettings;
 import java.security.cert.CertificateException;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
-import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisDataException;
 
 /** Connects to the primary, and reads its errors. */
@@ -35,19 +34,14 @@ final class RedisServer implements BoundedConnection.Client<RedisMarks> {
         new ClientConfig(
             url.address.user, url.address.password, url.database, url.usesTls(), timeoutMillis);
     finder = new PrimaryFinder(url, settings, keyPrefix);
-    durability = new Durability(name, settings, this::replica);
+    durability = new Durability(name, settings, this::replicaFound);
   }
 
   @Override
   public RedisMarks connect() {
     HostAndPort primary = finder.find();
-    try {
-      Jedis redis = new Jedis(primary, config);
-      return new RedisMarks(redis, name, keyPrefix, new WriteCheck(redis, primary));
-    } catch (JedisConnectionException e) {
-      finder.distrust();
-      throw e;
-    }
+    Jedis redis = new Jedis(primary, config);
+    return new RedisMarks(redis, name, keyPrefix, new WriteCheck(redis, primary));
   }
 
   @Override
@@ -66,6 +60,8 @@ final class RedisServer implements BoundedConnection.Client<RedisMarks> {
 
   @Override
   public StoreException explain(Throwable failure, boolean connected) {
+    // Whatever went wrong, the host that named this server may have missed a failover.
+    finder.distrust();
     if (failure instanceof LinkageError) {
       return RedisStoreProvider.unfitJedis();
     }
@@ -121,13 +117,17 @@ final class RedisServer implements BoundedConnection.Client<RedisMarks> {
   }
 
   private StoreException replica() {
-    if (topology == Topology.SINGLE) {
-      return refused(
-          "is a read-only replica, or a replica that drops its own writes. Point snowflakeid.store"
-              + " at the primary.");
-    }
+    return topology == Topology.SINGLE
+        ? refused(
+            "is a read-only replica, or a replica that drops its own writes. Point"
+                + " snowflakeid.store at the primary.")
+        : replaced();
+  }
+
+  /** This failure does not pass through {@link #explain}. */
+  private StoreException replicaFound() {
     finder.distrust();
-    return replaced();
+    return replica();
   }
 
   private StoreException replaced() {

@@ -34,7 +34,12 @@ import redis.clients.jedis.Jedis;
  * path are a JVM's, so a JVM of its own draws the numbers.
  */
 class RedisClientIT {
-  private static final String USER = "ids on >" + SECRET + " ~* +@all";
+  /** With the privileges that docs/stores.md lists. */
+  private static final String USER =
+      "ids on >"
+          + SECRET
+          + " ~snowflakeid:* +eval +get +set +incrby +hget +hgetall +hset +hsetnx +sadd +smembers"
+          + " +ping +select +config|get +info +time +cluster|slots";
 
   @TempDir private static Path folder;
   private static final List<Server> SERVERS = new ArrayList<>();

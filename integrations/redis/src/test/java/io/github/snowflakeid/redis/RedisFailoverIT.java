@@ -29,7 +29,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import redis.clients.jedis.Jedis;
 
 class RedisFailoverIT {
   private static final String LAYOUT = "time:41,node:10,sequence:12,epoch:1288834974657,tick:1";
@@ -56,14 +55,14 @@ class RedisFailoverIT {
       Map<String, IdGenerator> running = counters(gap.apply(builder(primary.url())));
       draw(running, "blocks", "tickets");
       assertThat(node.compareAndSet(LAYOUT, "1000", 0, 1)).isTrue();
-      awaitReplica(primary);
-      command(replica, "replicaof", "no", "one");
+      RedisGroup.cutOffReplica(primary);
 
       draw(running, "blocks", "tickets", "young");
       draw(counters(gap.apply(builder(primary.url()))), "blocks");
       long lostSpanEnd = System.currentTimeMillis() + 30_000;
       assertThat(node.compareAndSet(LAYOUT, "7", 0, lostSpanEnd)).isTrue();
       primary.kill();
+      command(replica, "replicaof", "no", "one");
       command(replica, "config", "set", "port", "" + primary.port());
 
       draw(counters(gap.apply(builder(primary.url()))), "blocks", "tickets", "young");
@@ -85,14 +84,10 @@ class RedisFailoverIT {
   }
 
   @Test
-  void sentinelsLeadToTheNewPrimaryThoughOneOfThemIsLostToo() {
+  void sentinelsLeadToAReplicaThatMissedWritesThoughOneOfThemIsLost() {
     try (RedisGroup group = RedisGroup.underSentinels(3)) {
-      Map<String, IdGenerator> running = counters(builder(group.url()));
-      draw(running, "blocks", "tickets");
-      awaitReplica(group.nodes().get(0));
       group.sentinels().get(0).kill();
-      group.nodes().get(0).kill();
-      assertThatAllGoOn(running, group);
+      assertThatALossyFailoverRepeatsNothing(group);
     }
   }
 
@@ -113,6 +108,17 @@ class RedisFailoverIT {
       eventually("writes have moved", () -> tryAdd(store) > 1000);
       assertThat(promoted.read(SEGMENTS, "n")).isGreaterThan(1000);
       assertThat(command(group.nodes().get(0), "role")).startsWith("master");
+    }
+  }
+
+  @Test
+  void sentinelThatNamesAPrimaryWhichTakesNoWritesIsPassedOver() {
+    try (Server isolated = Servers.redis("--min-replicas-to-write", "1");
+        Server successor = Servers.redis();
+        Server outdated = RedisGroup.sentinel(isolated.port(), 1, "");
+        Server informed = RedisGroup.sentinel(successor.port(), 1, "");
+        Store store = open(outdated.url().replace("#", ",127.0.0.1:" + informed.port() + "#"))) {
+      assertThat(List.of(tryAdd(store), tryAdd(store))).containsExactly(0L, 1L);
     }
   }
 
@@ -142,7 +148,7 @@ class RedisFailoverIT {
   }
 
   @Test
-  void clusterServesEverySlotAndOutlivesThePrimaryOfOne() {
+  void clusterServesEverySlotAndPromotesAReplicaThatMissedWrites() {
     try (RedisGroup group = RedisGroup.cluster(1)) {
       // These fall into the first, the second and the last third of the slots.
       for (String namespace : List.of("b", "c", "a")) {
@@ -151,21 +157,27 @@ class RedisFailoverIT {
           assertThat(store.readAll(SEGMENTS)).isEqualTo(Map.of("{n}", 1L));
         }
       }
-      Server primary = group.nodes().get(0);
       try (Store plain = open(group.nodes().get(1).url())) {
         assertRefused(() -> plain.add("n", 1), "redis-cluster://");
       }
-      Map<String, IdGenerator> running = counters(builder(group.url()));
-      draw(running, "blocks", "tickets");
-      awaitReplica(primary);
-      primary.kill();
-      assertThatAllGoOn(running, group);
+      assertThatALossyFailoverRepeatsNothing(group);
     }
   }
 
-  private void assertThatAllGoOn(Map<String, IdGenerator> running, RedisGroup group) {
-    draw(running, "tickets", "blocks");
+  /** The process that comes first after the failover remembers nothing from before it. */
+  private void assertThatALossyFailoverRepeatsNothing(RedisGroup group) {
+    Server primary = group.nodes().get(0);
+    Map<String, IdGenerator> running = counters(builder(group.url()));
+    draw(running, "blocks", "tickets");
+    RedisGroup.cutOffReplica(primary);
+    draw(running, "blocks", "tickets");
+    primary.kill();
+    try (Store store = open(group.url())) {
+      eventually("a replica serves", () -> tryAdd(store) > 0);
+      assertThat(store.read(SEGMENTS, "tickets")).as("of 40 issued").isEqualTo(20);
+    }
     draw(counters(builder(group.url())), "tickets", "blocks");
+    draw(running, "tickets", "blocks");
     assertThat(issued.get("tickets")).isSorted().doesNotHaveDuplicates();
     assertThat(issued.get("blocks")).doesNotHaveDuplicates();
   }
@@ -206,14 +218,6 @@ class RedisFailoverIT {
     } catch (StoreException e) {
       assertThat(e.isRefusal()).as(e.getMessage()).isFalse();
       return 0;
-    }
-  }
-
-  /** WAIT waits only for what its own connection has written. */
-  private static void awaitReplica(Server primary) {
-    try (Jedis redis = new Jedis("127.0.0.1", primary.port(), 60_000)) {
-      redis.set("{b}", "written last");
-      assertThat(redis.waitReplicas(1, 60_000)).isOne();
     }
   }
 }

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Throwaway Redis servers that fail over by themselves: under sentinels, or as a cluster. */
@@ -60,6 +62,18 @@ public final class RedisGroup implements AutoCloseable {
         "the replica follows",
         () -> command(replica, "info", "replication").contains("master_link_status:up"));
     return replica;
+  }
+
+  /** Lets a primary's one replica catch up, and then has it miss all further writes. */
+  public static void cutOffReplica(Server primary) {
+    long written = offset(primary, "master_repl_offset:");
+    eventually("the replica has caught up", () -> offset(primary, ",offset=") >= written);
+    command(primary, "acl", "setuser", "default", "-psync", "-sync");
+    command(primary, "client", "kill", "type", "replica");
+  }
+
+  public static void awaitPromotion(Server replica) {
+    eventually("the replica is promoted", () -> command(replica, "role").startsWith("master"));
   }
 
   /** One sentinel that knows a primary as {@code ids}, with further lines of configuration. */
@@ -118,6 +132,12 @@ public final class RedisGroup implements AutoCloseable {
   public void close() {
     sentinels.forEach(Server::close);
     nodes.forEach(Server::close);
+  }
+
+  private static long offset(Server primary, String label) {
+    Matcher field =
+        Pattern.compile(label + "(\\d+)").matcher(command(primary, "info", "replication"));
+    return field.find() ? Long.parseLong(field.group(1)) : -1;
   }
 
   private static Server clusterNode() {
