@@ -4,19 +4,12 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>io.github.snowflakeid</groupId>
-    <artifactId>snowflakeid-parent</artifactId>
+    <artifactId>snowflakeid-examples</artifactId>
     <version>1.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>snowflakeid-example-fleet</artifactId>
-  <description>Three replicas on one store, and the soak</description>
-
-  <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <maven.source.skip>true</maven.source.skip>
-  </properties>
+  <description>Three replicas on one store</description>
 
   <dependencies>
     <dependency>
@@ -26,73 +19,47 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>${h2.version}</version>
     </dependency>
     <!-- An application needs only the store that it uses. -->
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-jdbc</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-redis</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflakeid-zookeeper</artifactId>
-      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflakeid-mongodb</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <version>${postgresql.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
-      <version>${mariadb.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.mysql</groupId>
       <artifactId>mysql-connector-j</artifactId>
-      <version>26.10.0</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-      <version>2.0.20</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
-      <version>2.0.20</version>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.github.snowflakeid</groupId>
-      <artifactId>snowflakeid-rigs</artifactId>
-    </dependency>
-    <!-- The soak's ZooKeeper server needs these two. -->
-    <dependency>
-      <groupId>io.dropwizard.metrics</groupId>
-      <artifactId>metrics-core</artifactId>
-      <version>4.2.40</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.xerial.snappy</groupId>
-      <artifactId>snappy-java</artifactId>
-      <version>1.1.10.12</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -110,7 +77,6 @@
           </archive>
         </configuration>
       </plugin>
-      <!-- With the test scope too, which the soak runs on. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -121,6 +87,7 @@
             </goals>
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <includeScope>runtime</includeScope>
               <overWriteReleases>true</overWriteReleases>
               <silent>true</silent>
             </configuration>

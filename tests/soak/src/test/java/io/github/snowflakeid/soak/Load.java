@@ -19,8 +19,8 @@ import java.util.concurrent.locks.LockSupport;
 public final class Load implements Runnable {
   private static final long SECOND = 1_000_000_000;
 
-  /** A timestamp at most this many milliseconds behind the clock counts as true. */
-  private static final long TRUE_WITHIN = 100;
+  /** A timestamp at most this many milliseconds from the clock counts as true. */
+  private static final long TRUE_WITHIN_MILLIS = 100;
 
   private static volatile boolean stopped;
 
@@ -35,7 +35,7 @@ public final class Load implements Runnable {
   private long slowest;
   private long first;
   private long last;
-  private boolean stale;
+  private boolean off;
 
   private Load(IdGenerator ids, Layout layout, long rate, String file) {
     this.ids = ids;
@@ -46,22 +46,22 @@ public final class Load implements Runnable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    // Connecting is start-up, not the load.
-    first = ids.next();
+    first = firstId(ids);
     last = first;
   }
 
   /** Takes the rate and the two files. A first byte of input starts the load, a second ends it. */
   public static void main(String[] arguments) throws Exception {
     long rate = Long.parseLong(arguments[0]);
+    System.out.println("waiting");
+    System.in.read();
     IdGenerator snowflakes = SnowflakeIds.generator("");
     Thread one = new Thread(new Load(snowflakes, snowflakes.layout(), rate, arguments[1]));
     Thread other =
-        new Thread(new Load(SnowflakeIds.generator("numbers"), null, rate, arguments[2]));
-    System.out.println("ready");
-    System.in.read();
+        new Thread(new Load(SnowflakeIds.generator(Soak.COUNTER), null, rate, arguments[2]));
     one.start();
     other.start();
+    System.out.println("drawing");
     System.in.read();
     stopped = true;
     one.join();
@@ -93,6 +93,19 @@ public final class Load implements Runnable {
     log.close();
   }
 
+  /** Connecting is start-up, not the load, and on a busy machine it can outlast the timeout. */
+  private static long firstId(IdGenerator ids) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return ids.next();
+      } catch (SnowflakeIdException e) {
+        if (attempt == 10) {
+          throw e;
+        }
+      }
+    }
+  }
+
   private boolean draw() {
     long began = System.nanoTime();
     long id = 0;
@@ -115,12 +128,15 @@ public final class Load implements Runnable {
     return true;
   }
 
-  /** Reads the clock before it draws, so that a pause of this thread cannot look like staleness. */
+  /** Reads the clock on both sides of the draw, so that a pause cannot look like a wrong time. */
   private void watchTimestamp() {
-    long clock = System.currentTimeMillis();
-    if (draw() && stale != (clock - layout.decode(last).instant().toEpochMilli() > TRUE_WITHIN)) {
-      stale = !stale;
-      write(stale ? "stale" : "true", System.nanoTime(), 0);
+    long earliest = System.currentTimeMillis() - TRUE_WITHIN_MILLIS;
+    if (draw()) {
+      long stamp = layout.decode(last).instant().toEpochMilli();
+      if (off != (stamp < earliest || stamp > System.currentTimeMillis() + TRUE_WITHIN_MILLIS)) {
+        off = !off;
+        write(off ? "off" : "true", System.nanoTime(), 0);
+      }
     }
   }
 

@@ -16,8 +16,8 @@ final class Outcome {
   long slowest;
   long lastTurnedTrue = Long.MIN_VALUE;
 
-  /** How many loads ended with stale timestamps. */
-  int stale;
+  /** How many loads ended with timestamps that are not true. */
+  int off;
 
   private final Map<Long, Long> callsByMicros = new TreeMap<>();
 
@@ -48,9 +48,9 @@ final class Outcome {
       case "failed" -> failures.add(one);
       case "slowest" -> slowest = Math.max(slowest, one);
       case "latency" -> callsByMicros.merge(one, other, Long::sum);
-      case "stale" -> stale++;
+      case "off" -> off++;
       case "true" -> {
-        stale--;
+        off--;
         lastTurnedTrue = Math.max(lastTurnedTrue, one);
       }
       default -> throw new IllegalArgumentException(word);
