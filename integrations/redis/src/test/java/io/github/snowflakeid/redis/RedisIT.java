@@ -99,8 +99,8 @@ class RedisIT extends FleetContract {
     String prefix = "snowflakeid:{" + namespace + "}:";
     try (Jedis redis = admin()) {
       redis.set(prefix + "counter:n", "500");
-      redis.hset(prefix + "failover", "/era", "1 0 0 30000 0123abcd");
-      redis.hset(prefix + "failover", "segment/n", "1 0 7000000 1700000000000 0 30000");
+      redis.hset(prefix + "failover", "/era", "1 0 0 0 30000 0123abcd");
+      redis.hset(prefix + "failover", "segment/n", "1 0 0 7000000 1700000000000 0 30000");
     }
     assertThat(open(namespace).add("n", 100)).isBetween(7_100_000L, 8_000_000L);
   }

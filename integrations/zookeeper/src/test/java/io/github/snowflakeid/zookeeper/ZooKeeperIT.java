@@ -124,9 +124,9 @@ class ZooKeeperIT extends FleetContract {
     open(namespace).add("n", 500);
     String records = "/snowflakeid/" + namespace + "/failover-";
     ZooKeeper admin = admin();
-    byte[] era = "1:1 1700000000000 1700000035000 30000 majority".getBytes(UTF_8);
+    byte[] era = "1:1 1 1700000000000 1700000035000 30000 majority".getBytes(UTF_8);
     admin.setData(records + "/era", era, -1);
-    byte[] skip = "1:1 1700000000000 900000 1700000000000 0 30000".getBytes(UTF_8);
+    byte[] skip = "1:1 1 1700000000000 900000 1700000000000 0 30000".getBytes(UTF_8);
     admin.setData(records + "segment/n", skip, -1);
     admin.close();
     assertThat(open(namespace).add("n", 5)).isEqualTo(900_005);
