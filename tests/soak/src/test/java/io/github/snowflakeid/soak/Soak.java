@@ -92,13 +92,17 @@ public final class Soak {
     steady.forEach(Soak::awaitDrawing);
     long began = System.nanoTime();
     stepClocks(began, durationNanos * 2 / 5);
+    if (!failover) {
+      sleepUntil(began + durationNanos / 2);
+    }
+    // The time that a server takes to recover is added to the run.
+    long leftNanos = began + durationNanos - System.nanoTime() - faultNanos;
     if (failover) {
       failOver(faultNanos, visitors.get(0), visitors.get(1));
     } else {
-      sleepUntil(began + durationNanos / 2);
       breakFor(faultNanos);
     }
-    sleepUntil(began + durationNanos);
+    sleepUntil(cameBack + leftNanos);
     steady.forEach(load -> load.send(""));
     steady.forEach(Child::succeeded);
   }
