@@ -135,6 +135,10 @@ class InterleavingsIT {
     String[] atomic =
         Stream.of(
                 History.class,
+                BatchingStore.class,
+                FaultyStore.class,
+                RecentGenerators.class,
+                StoreHealth.class,
                 NodeGroup.class,
                 GeneratorLog.class,
                 Definition.class,
@@ -151,6 +155,12 @@ class InterleavingsIT {
         .invocationsPerIteration(INTERLEAVINGS / (Tickets.class.isAssignableFrom(rig) ? 4 : 1))
         .invocationTimeout$lincheck(120_000)
         .addGuarantee(forClasses(atomic).allMethods().ignore())
+        // Only the one running attempt touches these.
+        .addGuarantee(
+            forClasses(SpanReserver.class.getName() + ".Reservation", SpanReserver.class.getName())
+                .methods("pick", "raise", "report", "reserve")
+                .ignore())
+        .addGuarantee(forClasses(StoreQueue.class.getName()).methods("open", "release").ignore())
         .verifier(EpsilonVerifier.class)
         .minimizeFailedScenario(false)
         .check(rig);
