@@ -112,7 +112,7 @@ class SnowflakeIdsTest {
                     .peek(id -> drawn.incrementAndGet())
                     .limit(20_000)
                     .toArray());
-    for (long seen = 0; !ids.isDone(); Thread.yield()) {
+    for (long seen = 0; !ids.isDone(); Thread.onSpinWait()) {
       if (drawn.get() > seen) {
         seen = drawn.get();
         SnowflakeIds.close();

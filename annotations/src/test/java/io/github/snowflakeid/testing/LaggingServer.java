@@ -18,7 +18,8 @@ import java.util.TreeMap;
 
 /** A simulated server that remembers its past states, and can fail over to one. For one thread. */
 public final class LaggingServer implements MarkServer, Caller<MarkServer> {
-  private record State(Map<Key, Long> marks, Map<Key, String> records, Map<String, String> names) {
+  private record State(
+      Map<EntryKey, Long> marks, Map<EntryKey, String> records, Map<String, String> names) {
     State copy() {
       return new State(new HashMap<>(marks), new HashMap<>(records), new HashMap<>(names));
     }
@@ -65,7 +66,7 @@ public final class LaggingServer implements MarkServer, Caller<MarkServer> {
   public void close() {}
 
   @Override
-  public Records readRecords(Collection<Key> keys) {
+  public Records readRecords(Collection<EntryKey> keys) {
     beforeRequest.run();
     return new Records(lineage, millis, only(keys, state.records()));
   }
@@ -81,7 +82,7 @@ public final class LaggingServer implements MarkServer, Caller<MarkServer> {
   }
 
   @Override
-  public Map<Key, Long> read(Collection<Key> keys) {
+  public Map<EntryKey, Long> read(Collection<EntryKey> keys) {
     beforeRequest.run();
     return only(keys, state.marks());
   }
@@ -90,7 +91,7 @@ public final class LaggingServer implements MarkServer, Caller<MarkServer> {
   public Map<String, Long> readAll(String space) {
     beforeRequest.run();
     Map<String, Long> all = new HashMap<>();
-    for (Map.Entry<Key, Long> mark : state.marks().entrySet()) {
+    for (Map.Entry<EntryKey, Long> mark : state.marks().entrySet()) {
       if (mark.getKey().space().equals(space)) {
         all.put(mark.getKey().name(), mark.getValue());
       }
@@ -102,7 +103,7 @@ public final class LaggingServer implements MarkServer, Caller<MarkServer> {
   public List<Added> addAll(String meant, List<Increment> increments) throws LineageChanged {
     beforeWrite(meant);
     return increments.stream()
-        .map(i -> state.marks().merge(new Key(SEGMENTS, i.name()), i.amount(), Math::addExact))
+        .map(i -> state.marks().merge(new EntryKey(SEGMENTS, i.name()), i.amount(), Math::addExact))
         .map(mark -> new Added(mark, null))
         .toList();
   }
@@ -112,7 +113,7 @@ public final class LaggingServer implements MarkServer, Caller<MarkServer> {
     beforeWrite(meant);
     List<Boolean> results = new ArrayList<>();
     for (Swap swap : swaps) {
-      Key key = new Key(swap.space(), swap.name());
+      EntryKey key = new EntryKey(swap.space(), swap.name());
       boolean expected = state.marks().getOrDefault(key, 0L) == swap.expected();
       if (expected) {
         state.marks().put(key, swap.mark());

@@ -15,6 +15,10 @@ public final class GeneratorScope implements AutoCloseable {
   private final @Nullable IdGenerator outer = CURRENT.get();
 
   GeneratorScope(@Nullable IdGenerator generator) {
+    enter(generator);
+  }
+
+  private static void enter(@Nullable IdGenerator generator) {
     if (!everUsed) {
       everUsed = true;
     }

@@ -5,6 +5,7 @@ import java.lang.ref.SoftReference;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +94,7 @@ final class RecentGenerators {
 
   private static synchronized boolean replace(
       List<Object> key, @Nullable Latest seen, Latest next) {
-    if (latest(key) != seen) {
+    if (!Objects.equals(latest(key), seen)) {
       return false;
     }
     LATEST.remove(key);

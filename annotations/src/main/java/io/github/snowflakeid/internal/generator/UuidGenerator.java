@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * half, at random. The random bits are AES-CTR output under a key from {@link SecureRandom} that
  * changes with every megabyte, which is several times quicker than asking it for each UUID.
  */
+@SuppressWarnings("ReferenceEquality") // Batches are told apart by identity.
 public final class UuidGenerator {
   private static final int BATCH = 2048;
   private static final byte[] ZEROS = new byte[BATCH * Long.BYTES];

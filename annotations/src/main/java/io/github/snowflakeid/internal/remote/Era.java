@@ -1,6 +1,6 @@
 package io.github.snowflakeid.internal.remote;
 
-import io.github.snowflakeid.internal.remote.MarkServer.Key;
+import io.github.snowflakeid.internal.remote.MarkServer.EntryKey;
 
 /**
  * The time from one failover to the next, of which a namespace keeps the latest on record.
@@ -13,7 +13,7 @@ import io.github.snowflakeid.internal.remote.MarkServer.Key;
  * @param lineage the one that takes the writes
  */
 record Era(long failovers, long began, long floorMillis, long reachMillis, String lineage) {
-  static final Key KEY = new Key("", "era");
+  static final EntryKey KEY = new EntryKey("", "era");
 
   /** For borrowed time, and for clocks that differ. */
   private static final long MARGIN_MILLIS = 5_000;

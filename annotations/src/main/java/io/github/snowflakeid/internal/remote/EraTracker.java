@@ -1,7 +1,7 @@
 package io.github.snowflakeid.internal.remote;
 
 import io.github.snowflakeid.internal.base.Platform;
-import io.github.snowflakeid.internal.remote.MarkServer.Key;
+import io.github.snowflakeid.internal.remote.MarkServer.EntryKey;
 import io.github.snowflakeid.internal.remote.MarkServer.LineageChanged;
 import io.github.snowflakeid.internal.remote.MarkServer.Records;
 import io.github.snowflakeid.internal.remote.MarkServer.Rewrite;
@@ -20,7 +20,7 @@ final class EraTracker {
   record View(Era era, long serverMillis, long readAtNanos) {}
 
   /** A view, and the records that were read with it. */
-  record Reading(View view, Map<Key, String> texts) {}
+  record Reading(View view, Map<EntryKey, String> texts) {}
 
   /** A write checks only the lineage, so this is how soon another process's era is noticed. */
   private static final long FRESH_NANOS = 5_000_000_000L;
@@ -51,7 +51,7 @@ final class EraTracker {
   }
 
   /** Reads records, all of which belong to an era that is still the view's. */
-  Reading readWithin(View view, MarkServer server, Collection<Key> keys) throws Exception {
+  Reading readWithin(View view, MarkServer server, Collection<EntryKey> keys) throws Exception {
     Reading reading = read(server, keys, 0);
     Era era = reading.view().era();
     if (era.began() != view.era().began() || !era.lineage().equals(view.era().lineage())) {
@@ -87,8 +87,9 @@ final class EraTracker {
     return era == null ? 0 : era.floorAt(platform.millis());
   }
 
-  private Reading read(MarkServer server, Collection<Key> keys, long reachMillis) throws Exception {
-    List<Key> all = new ArrayList<>(keys);
+  private Reading read(MarkServer server, Collection<EntryKey> keys, long reachMillis)
+      throws Exception {
+    List<EntryKey> all = new ArrayList<>(keys);
     all.add(Era.KEY);
     Era begun = null;
     for (int round = 0; round < FailoverStore.ROUNDS; round++) {

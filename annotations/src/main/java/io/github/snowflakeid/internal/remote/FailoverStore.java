@@ -4,7 +4,7 @@ import io.github.snowflakeid.internal.base.Platform;
 import io.github.snowflakeid.internal.base.Text;
 import io.github.snowflakeid.internal.remote.EraTracker.View;
 import io.github.snowflakeid.internal.remote.MarkLedger.Entry;
-import io.github.snowflakeid.internal.remote.MarkServer.Key;
+import io.github.snowflakeid.internal.remote.MarkServer.EntryKey;
 import io.github.snowflakeid.internal.remote.MarkServer.LineageChanged;
 import io.github.snowflakeid.internal.stores.BatchStore;
 import io.github.snowflakeid.store.StoreException;
@@ -81,7 +81,7 @@ public final class FailoverStore implements BatchStore {
 
   @Override
   public long read(String space, String name) {
-    Key key = new Key(space, name);
+    EntryKey key = new EntryKey(space, name);
     return caller.call(server -> server.read(List.of(key))).getOrDefault(key, 0L);
   }
 
@@ -246,7 +246,7 @@ public final class FailoverStore implements BatchStore {
         lost.add(entries.get(i));
       }
     }
-    Map<Key, Long> found = lost.isEmpty() ? Map.of() : server.read(MarkLedger.keys(lost));
+    Map<EntryKey, Long> found = lost.isEmpty() ? Map.of() : server.read(MarkLedger.keys(lost));
     List<Entry> counters = new ArrayList<>();
     for (int i = 0; i < results.size(); i++) {
       Entry entry = entries.get(i);

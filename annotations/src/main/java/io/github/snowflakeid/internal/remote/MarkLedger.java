@@ -4,7 +4,7 @@ import static io.github.snowflakeid.store.Store.SEGMENTS;
 
 import io.github.snowflakeid.internal.remote.EraTracker.Reading;
 import io.github.snowflakeid.internal.remote.EraTracker.View;
-import io.github.snowflakeid.internal.remote.MarkServer.Key;
+import io.github.snowflakeid.internal.remote.MarkServer.EntryKey;
 import io.github.snowflakeid.internal.remote.MarkServer.Rewrite;
 import io.github.snowflakeid.internal.stores.BatchStore;
 import io.github.snowflakeid.internal.stores.BatchStore.Added;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class MarkLedger {
   /** What this client knows of one mark. A call that was given up may still be writing to it. */
   static final class Entry {
-    final Key key;
+    final EntryKey key;
 
     /** The highest mark that this client has been granted. */
     volatile long granted;
@@ -33,7 +33,7 @@ final class MarkLedger {
     private volatile long addedSinceRecord;
     private volatile @Nullable MarkRecord record;
 
-    private Entry(Key key) {
+    private Entry(EntryKey key) {
       this.key = key;
     }
 
@@ -59,8 +59,8 @@ final class MarkLedger {
   /** Each day brings new serial counters. To forget an entry costs only a look at its record. */
   private static final int MOST_SERIALS = 1_000;
 
-  private final Map<Key, Entry> entries = new HashMap<>();
-  private final Map<Key, Entry> serialsByLastUse = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<EntryKey, Entry> entries = new HashMap<>();
+  private final Map<EntryKey, Entry> serialsByLastUse = new LinkedHashMap<>(16, 0.75f, true);
   private final EraTracker eras;
   private final long configuredGap;
 
@@ -71,8 +71,9 @@ final class MarkLedger {
   }
 
   synchronized Entry entry(String space, String name) {
-    Map<Key, Entry> known = name.startsWith(BatchStore.SERIAL_PREFIX) ? serialsByLastUse : entries;
-    Entry entry = known.computeIfAbsent(new Key(space, name), Entry::new);
+    Map<EntryKey, Entry> known =
+        name.startsWith(BatchStore.SERIAL_PREFIX) ? serialsByLastUse : entries;
+    Entry entry = known.computeIfAbsent(new EntryKey(space, name), Entry::new);
     if (serialsByLastUse.size() > MOST_SERIALS) {
       serialsByLastUse.remove(serialsByLastUse.keySet().iterator().next());
     }
@@ -91,7 +92,7 @@ final class MarkLedger {
         throw FailoverStore.unsettled();
       }
       Reading reading = load(server, view, due);
-      Map<Key, Long> marks = server.read(keys(due));
+      Map<EntryKey, Long> marks = server.read(keys(due));
       List<Rewrite> plans = new ArrayList<>();
       Map<Entry, Long> targets = new HashMap<>();
       for (Entry entry : due) {
@@ -170,7 +171,10 @@ final class MarkLedger {
       // A counter from before the records may have lost its skip in any of the failovers.
       gap = (long) (mark > 0 ? once * (double) era.failovers() : once);
     }
-    long target = sum(old == null ? mark : Math.max(mark, old.mark()), gap);
+    // The raise to a counter's start may be among the lost writes.
+    Increment increment = entry.increment;
+    long reached = Math.max(mark, increment == null ? 0 : increment.floor());
+    long target = sum(old == null ? reached : Math.max(reached, old.mark()), gap);
     return new MarkRecord(
         era.failovers(),
         era.began(),
@@ -188,7 +192,7 @@ final class MarkLedger {
       MarkServer server,
       Era era,
       List<Entry> due,
-      Map<Key, Long> marks,
+      Map<EntryKey, Long> marks,
       Map<Entry, Long> targets,
       boolean lastResort)
       throws Exception {
@@ -274,7 +278,7 @@ final class MarkLedger {
     return new Rewrite(entry.key, reading.texts().get(entry.key), record.text());
   }
 
-  static List<Key> keys(List<Entry> entries) {
+  static List<EntryKey> keys(List<Entry> entries) {
     return entries.stream().map(entry -> entry.key).toList();
   }
 

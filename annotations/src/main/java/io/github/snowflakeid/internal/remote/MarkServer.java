@@ -22,7 +22,7 @@ public interface MarkServer {
   String UNKNOWN = "";
 
   /** Finds a mark, or the record that is kept about it. */
-  record Key(String space, String name) {}
+  record EntryKey(String space, String name) {}
 
   /**
    * Records are ASCII text of up to 400 characters, which no other method shows.
@@ -31,24 +31,26 @@ public interface MarkServer {
    * @param serverMillis the server's clock
    * @param texts those of the requested records that exist
    */
-  record Records(String lineage, long serverMillis, Map<Key, String> texts) {}
+  record Records(String lineage, long serverMillis, Map<EntryKey, String> texts) {}
 
   /** Stores a record if it still is {@code expected}, where null means absent. */
-  record Rewrite(Key key, @Nullable String expected, String text) {}
+  record Rewrite(EntryKey key, @Nullable String expected, String text) {}
 
   /** The server has another lineage than a write was meant for. */
   final class LineageChanged extends Exception {
     private static final long serialVersionUID = 1;
+
+    public LineageChanged() {}
   }
 
   /** Changes nothing, but is called only on the way to a write. */
-  Records readRecords(Collection<Key> keys) throws Exception;
+  Records readRecords(Collection<EntryKey> keys) throws Exception;
 
   /** A rewrite that loses to a rival's is passed over. A new record needs no check of lineage. */
   void rewriteRecords(String lineage, List<Rewrite> rewrites) throws Exception;
 
   /** Returns those of the marks that exist. */
-  Map<Key, Long> read(Collection<Key> keys) throws Exception;
+  Map<EntryKey, Long> read(Collection<EntryKey> keys) throws Exception;
 
   Map<String, Long> readAll(String space) throws Exception;
 

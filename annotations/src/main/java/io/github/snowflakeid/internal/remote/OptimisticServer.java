@@ -42,18 +42,18 @@ public final class OptimisticServer<C, V> implements MarkServer {
   public record Stored<V>(String value, V version) {}
 
   /** A write in place of an entry, or of its absence. */
-  public record Change<V>(Key key, @Nullable Stored<V> old, String value) {}
+  public record Change<V>(EntryKey key, @Nullable Stored<V> old, String value) {}
 
   /** One namespace on one kind of server. Reads see every write that has been acknowledged. */
   public interface Entries<C, V> {
     /** Returns those that exist. */
-    Map<Key, Stored<V>> get(C connection, List<Key> keys) throws Exception;
+    Map<EntryKey, Stored<V>> get(C connection, List<EntryKey> keys) throws Exception;
 
     /** Returns the values of a space by name. */
     Map<String, String> getAll(C connection, String space) throws Exception;
 
     /** Returns the keys that it has durably written. It has certainly not written the others. */
-    Set<Key> replace(C connection, List<Change<V>> changes) throws Exception;
+    Set<EntryKey> replace(C connection, List<Change<V>> changes) throws Exception;
   }
 
   /** A result, which stands once the value, if there is one, has been written. */
@@ -93,14 +93,15 @@ public final class OptimisticServer<C, V> implements MarkServer {
 
   /** A read does not tell the server's time, so this process's clock stands in. */
   @Override
-  public Records readRecords(Collection<Key> keys) throws Exception {
-    Map<Key, String> texts = new HashMap<>();
+  public Records readRecords(Collection<EntryKey> keys) throws Exception {
+    Map<EntryKey, String> texts = new HashMap<>();
     entries
         .get(connection, keys.stream().map(OptimisticServer::recordKey).toList())
         .forEach(
             (key, entry) ->
                 texts.put(
-                    new Key(key.space().substring(RECORDS.length()), key.name()), entry.value()));
+                    new EntryKey(key.space().substring(RECORDS.length()), key.name()),
+                    entry.value()));
     return new Records(LINEAGE, System.currentTimeMillis(), texts);
   }
 
@@ -113,8 +114,8 @@ public final class OptimisticServer<C, V> implements MarkServer {
   }
 
   @Override
-  public Map<Key, Long> read(Collection<Key> keys) throws Exception {
-    Map<Key, Long> marks = new HashMap<>();
+  public Map<EntryKey, Long> read(Collection<EntryKey> keys) throws Exception {
+    Map<EntryKey, Long> marks = new HashMap<>();
     entries
         .get(connection, List.copyOf(keys))
         .forEach((key, entry) -> marks.put(key, mark(key.name(), entry.value())));
@@ -132,7 +133,7 @@ public final class OptimisticServer<C, V> implements MarkServer {
   public List<Added> addAll(String lineage, List<Increment> increments) throws Exception {
     return update(
         increments,
-        increment -> new Key(SEGMENTS, increment.name()),
+        increment -> new EntryKey(SEGMENTS, increment.name()),
         (increment, stored) -> {
           try {
             long mark = mark(increment.name(), stored) + increment.amount();
@@ -149,7 +150,7 @@ public final class OptimisticServer<C, V> implements MarkServer {
   public List<Boolean> compareAndSetAll(String lineage, List<Swap> swaps) throws Exception {
     return update(
         swaps,
-        swap -> new Key(swap.space(), swap.name()),
+        swap -> new EntryKey(swap.space(), swap.name()),
         (swap, stored) -> writeIf(mark(swap.name(), stored) == swap.expected(), "" + swap.mark()));
   }
 
@@ -158,7 +159,7 @@ public final class OptimisticServer<C, V> implements MarkServer {
     Map<String, String> standing = new HashMap<>();
     update(
             List.copyOf(definitions.entrySet()),
-            own -> new Key(DEFINITIONS, own.getKey()),
+            own -> new EntryKey(DEFINITIONS, own.getKey()),
             (own, stored) ->
                 stored == null
                     ? new Decision<>(own, own.getValue())
@@ -174,17 +175,19 @@ public final class OptimisticServer<C, V> implements MarkServer {
 
   /** The rule takes a request and its stored value. Results are in the order of the requests. */
   private <Q, R> List<R> update(
-      List<Q> requests, Function<Q, Key> keyOf, BiFunction<Q, @Nullable String, Decision<R>> rule)
+      List<Q> requests,
+      Function<Q, EntryKey> keyOf,
+      BiFunction<Q, @Nullable String, Decision<R>> rule)
       throws Exception {
-    Map<Key, Q> pending = new LinkedHashMap<>();
+    Map<EntryKey, Q> pending = new LinkedHashMap<>();
     requests.forEach(request -> pending.put(keyOf.apply(request), request));
-    Map<Key, R> results = new LinkedHashMap<>();
+    Map<EntryKey, R> results = new LinkedHashMap<>();
     while (!pending.isEmpty()) {
       if (System.nanoTime() - deadlineNanos > 0) {
         throw StoreException.unavailable("Other processes kept raising the mark first.");
       }
-      Map<Key, Stored<V>> stored = entries.get(connection, List.copyOf(pending.keySet()));
-      Map<Key, Change<V>> changes = new LinkedHashMap<>();
+      Map<EntryKey, Stored<V>> stored = entries.get(connection, List.copyOf(pending.keySet()));
+      Map<EntryKey, Change<V>> changes = new LinkedHashMap<>();
       pending.forEach(
           (key, request) -> {
             Stored<V> old = stored.get(key);
@@ -204,8 +207,8 @@ public final class OptimisticServer<C, V> implements MarkServer {
     return new Decision<>(condition, condition ? value : null);
   }
 
-  private static Key recordKey(Key key) {
-    return new Key(RECORDS + key.space(), key.name());
+  private static EntryKey recordKey(EntryKey key) {
+    return new EntryKey(RECORDS + key.space(), key.name());
   }
 
   private static long mark(String name, @Nullable String value) {

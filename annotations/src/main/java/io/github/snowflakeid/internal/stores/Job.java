@@ -14,6 +14,8 @@ public abstract class Job {
 
   private boolean ended;
 
+  protected Job() {}
+
   /** Returns the first step. It runs when the job's turn has come, so it sees the latest demand. */
   protected abstract Step begin();
 

@@ -11,6 +11,7 @@ import io.github.snowflakeid.internal.layout.NodeGroup;
 import io.github.snowflakeid.internal.layout.NodeRange;
 import io.github.snowflakeid.internal.settings.Settings;
 import io.github.snowflakeid.internal.stores.MemoryStore;
+import io.github.snowflakeid.internal.stores.StoreQueue;
 import io.github.snowflakeid.store.Store;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;

@@ -123,6 +123,7 @@ class BoundedConnectionTest {
   }
 
   /** Tries the call with one more frame to spare each time, until it fits. */
+  @SuppressWarnings("InfiniteRecursion") // The overflow is what is tested.
   private static void callWhileUnwinding(
       BoundedConnection<Integer> line,
       Caller.Work<Integer, Integer> work,

@@ -70,6 +70,17 @@ class FailoverStoreTest {
   }
 
   @Test
+  void counterWhoseRaiseToItsStartWasLostSkipsAboveThatStart() {
+    process().add("older", 10);
+    loseABlock("known");
+    for (String name : List.of("older", "lacking")) {
+      Increment fromItsStart = new Increment(name, 10, 0, 30_000, 5_000_000);
+      assertThat(process().addAll(List.of(fromItsStart)).get(0).mark())
+          .isBetween(5_100_010L, 5_150_000L);
+    }
+  }
+
+  @Test
   void secondFailoverThatLostTheFirstSkipGoesFurtherEvenWhenIdle() {
     loseABlock("n");
     long first = process().add("n", 100);

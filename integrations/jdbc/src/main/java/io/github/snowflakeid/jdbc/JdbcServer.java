@@ -40,20 +40,21 @@ record JdbcServer(Session session, Primary primary, MarksTable marks, @Nullable 
   private record Part<T>(Table table, String space, List<T> items) {}
 
   /** The marks that changed, and the names that Leaf's table lacks. */
-  private record Outcome(Map<Key, Long> marks, Set<Key> unknown) {}
+  private record Outcome(Map<EntryKey, Long> marks, Set<EntryKey> unknown) {}
 
   @Override
-  public Records readRecords(Collection<Key> keys) throws SQLException {
+  public Records readRecords(Collection<EntryKey> keys) throws SQLException {
     Primary.State state = primary.look(session);
-    Map<Key, String> texts = new HashMap<>();
+    Map<EntryKey, String> texts = new HashMap<>();
     if (state.lineage().equals(UNKNOWN)) {
       Warnings.once(
           "The store cannot tell when its database fails over, so a replica that lacks writes can"
               + " repeat IDs. It needs pg_control_system and pg_walfile_name on PostgreSQL, and a"
               + " binlog_format other than STATEMENT on MySQL and MariaDB.");
     } else {
-      Map<Key, Key> byRow = keys.stream().collect(toMap(JdbcServer::recordRow, key -> key));
-      for (List<Key> some : chunks(List.copyOf(byRow.keySet()))) {
+      Map<EntryKey, EntryKey> byRow =
+          keys.stream().collect(toMap(JdbcServer::recordRow, key -> key));
+      for (List<EntryKey> some : chunks(List.copyOf(byRow.keySet()))) {
         marks.find(session, some).forEach(row -> texts.put(byRow.get(row.key()), row.text()));
       }
     }
@@ -82,12 +83,12 @@ record JdbcServer(Session session, Primary primary, MarksTable marks, @Nullable 
   }
 
   @Override
-  public Map<Key, Long> read(Collection<Key> keys) throws SQLException {
-    Map<Key, Long> found = new HashMap<>();
-    for (Part<Key> part : parts(keys, key -> key)) {
+  public Map<EntryKey, Long> read(Collection<EntryKey> keys) throws SQLException {
+    Map<EntryKey, Long> found = new HashMap<>();
+    for (Part<EntryKey> part : parts(keys, key -> key)) {
       part.table()
-          .read(session, part.space(), part.items().stream().map(Key::name).toList())
-          .forEach((name, mark) -> found.put(new Key(part.space(), name), mark));
+          .read(session, part.space(), part.items().stream().map(EntryKey::name).toList())
+          .forEach((name, mark) -> found.put(new EntryKey(part.space(), name), mark));
     }
     return found;
   }
@@ -105,16 +106,16 @@ record JdbcServer(Session session, Primary primary, MarksTable marks, @Nullable 
   @Override
   public List<Added> addAll(String lineage, List<Increment> increments)
       throws SQLException, LineageChanged {
-    Map<Key, Change> changes = new HashMap<>();
+    Map<EntryKey, Change> changes = new HashMap<>();
     for (Increment increment : increments) {
-      Key key = new Key(SEGMENTS, increment.name());
+      EntryKey key = new EntryKey(SEGMENTS, increment.name());
       long highest = highestMark(key) - increment.amount();
       changes.put(key, new Change(key.name(), 0, highest, increment.amount()));
     }
     Outcome outcome = change(lineage, changes);
     List<Added> results = new ArrayList<>();
     for (Increment increment : increments) {
-      Key key = new Key(SEGMENTS, increment.name());
+      EntryKey key = new EntryKey(SEGMENTS, increment.name());
       Long mark = outcome.marks().get(key);
       if (mark != null) {
         results.add(new Added(mark, null));
@@ -130,9 +131,9 @@ record JdbcServer(Session session, Primary primary, MarksTable marks, @Nullable 
   @Override
   public List<Boolean> compareAndSetAll(String lineage, List<Swap> swaps)
       throws SQLException, LineageChanged {
-    Map<Key, Change> changes = new HashMap<>();
+    Map<EntryKey, Change> changes = new HashMap<>();
     for (Swap swap : swaps) {
-      Key key = new Key(swap.space(), swap.name());
+      EntryKey key = new EntryKey(swap.space(), swap.name());
       if (swap.mark() > highestMark(key)) {
         throw StoreException.exhausted(key.name());
       }
@@ -144,7 +145,7 @@ record JdbcServer(Session session, Primary primary, MarksTable marks, @Nullable 
       throw leaf.noRow(swaps.get(0).name());
     }
     return swaps.stream()
-        .map(s -> outcome.marks().containsKey(new Key(s.space(), s.name())))
+        .map(s -> outcome.marks().containsKey(new EntryKey(s.space(), s.name())))
         .toList();
   }
 
@@ -152,7 +153,7 @@ record JdbcServer(Session session, Primary primary, MarksTable marks, @Nullable 
   public Map<String, String> defineAll(Map<String, String> definitions) throws SQLException {
     Map<String, String> stored = new HashMap<>();
     for (List<String> names : chunks(List.copyOf(definitions.keySet()))) {
-      List<Key> keys = names.stream().map(name -> new Key(DEFINITIONS, name)).toList();
+      List<EntryKey> keys = names.stream().map(name -> new EntryKey(DEFINITIONS, name)).toList();
       stored.putAll(texts(marks.find(session, keys)));
       Map<String, String> missing = new HashMap<>(definitions);
       missing.keySet().retainAll(new HashSet<>(names));
@@ -191,10 +192,10 @@ record JdbcServer(Session session, Primary primary, MarksTable marks, @Nullable 
                 row -> leaf == null ? row.text() : LeafTable.fromStored(row.text())));
   }
 
-  private Outcome change(String lineage, Map<Key, Change> changes)
+  private Outcome change(String lineage, Map<EntryKey, Change> changes)
       throws SQLException, LineageChanged {
     Outcome outcome = new Outcome(new HashMap<>(), new HashSet<>());
-    for (Part<Map.Entry<Key, Change>> part : parts(changes.entrySet(), Map.Entry::getKey)) {
+    for (Part<Map.Entry<EntryKey, Change>> part : parts(changes.entrySet(), Map.Entry::getKey)) {
       List<Change> pending = part.items().stream().map(Map.Entry::getValue).toList();
       for (int round = 0; !pending.isEmpty(); round++) {
         if (round == ROUNDS) {
@@ -204,7 +205,7 @@ record JdbcServer(Session session, Primary primary, MarksTable marks, @Nullable 
         boolean singly = round > 0 && part.table() instanceof LeafTable;
         for (List<Change> some : chunks(pending, singly ? 1 : pending.size())) {
           write(part.table(), part.space(), primary.guard(session, lineage), some)
-              .forEach((name, mark) -> outcome.marks().put(new Key(part.space(), name), mark));
+              .forEach((name, mark) -> outcome.marks().put(new EntryKey(part.space(), name), mark));
         }
         pending = stillDue(lineage, part.table(), part.space(), pending, outcome);
       }
@@ -229,7 +230,9 @@ record JdbcServer(Session session, Primary primary, MarksTable marks, @Nullable 
       String lineage, Table table, String space, List<Change> tried, Outcome outcome)
       throws SQLException, LineageChanged {
     List<Change> missed =
-        tried.stream().filter(c -> !outcome.marks().containsKey(new Key(space, c.name()))).toList();
+        tried.stream()
+            .filter(c -> !outcome.marks().containsKey(new EntryKey(space, c.name())))
+            .toList();
     if (missed.isEmpty()) {
       return missed;
     }
@@ -240,7 +243,7 @@ record JdbcServer(Session session, Primary primary, MarksTable marks, @Nullable 
     for (Change change : missed) {
       boolean exists = found.containsKey(change.name());
       if (!exists && table instanceof LeafTable) {
-        outcome.unknown().add(new Key(space, change.name()));
+        outcome.unknown().add(new EntryKey(space, change.name()));
       } else if (change.accepts(found.getOrDefault(change.name(), 0L))) {
         due.add(change);
         if (!exists) {
@@ -255,17 +258,17 @@ record JdbcServer(Session session, Primary primary, MarksTable marks, @Nullable 
     return due;
   }
 
-  private Table table(Key key) {
+  private Table table(EntryKey key) {
     boolean inLeaf =
         key.space().equals(SEGMENTS) && !key.name().startsWith(BatchStore.SERIAL_PREFIX);
     return leaf != null && inLeaf ? leaf : marks;
   }
 
-  private long highestMark(Key key) {
+  private long highestMark(EntryKey key) {
     return table(key) instanceof LeafTable ? Long.MAX_VALUE - 1 : Long.MAX_VALUE;
   }
 
-  private <T> List<Part<T>> parts(Collection<T> items, Function<T, Key> key) {
+  private <T> List<Part<T>> parts(Collection<T> items, Function<T, EntryKey> key) {
     List<Part<T>> parts = new ArrayList<>();
     items.stream()
         .collect(groupingBy(key.andThen(k -> Map.entry(table(k), k.space()))))
@@ -277,8 +280,8 @@ record JdbcServer(Session session, Primary primary, MarksTable marks, @Nullable 
     return parts;
   }
 
-  private static Key recordRow(Key key) {
-    return new Key((RECORDS + key.space()).strip(), key.name());
+  private static EntryKey recordRow(EntryKey key) {
+    return new EntryKey((RECORDS + key.space()).strip(), key.name());
   }
 
   private static <T> List<List<T>> chunks(List<T> items) {

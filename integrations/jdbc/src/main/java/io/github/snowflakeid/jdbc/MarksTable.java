@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
-import io.github.snowflakeid.internal.remote.MarkServer.Key;
+import io.github.snowflakeid.internal.remote.MarkServer.EntryKey;
 import io.github.snowflakeid.internal.remote.MarkServer.Rewrite;
 import io.github.snowflakeid.store.StoreException;
 import java.sql.ResultSet;
@@ -23,7 +23,7 @@ import java.util.TreeMap;
  * create.
  */
 final class MarksTable extends Table {
-  record Row(Key key, long mark, String text) {}
+  record Row(EntryKey key, long mark, String text) {}
 
   static final String NAME = "snowflakeid_marks";
 
@@ -59,7 +59,7 @@ final class MarksTable extends Table {
   @Override
   Map<String, Long> read(Session session, String space, Collection<String> names)
       throws SQLException {
-    return find(session, names.stream().map(name -> new Key(space, name)).toList()).stream()
+    return find(session, names.stream().map(name -> new EntryKey(space, name)).toList()).stream()
         .collect(toMap(row -> row.key().name(), Row::mark));
   }
 
@@ -80,11 +80,11 @@ final class MarksTable extends Table {
     return select(session, "space = " + session.dialect.exact(space));
   }
 
-  List<Row> find(Session session, Collection<Key> keys) throws SQLException {
+  List<Row> find(Session session, Collection<EntryKey> keys) throws SQLException {
     Dialect dialect = session.dialect;
     StringJoiner any = new StringJoiner(" OR ", "(", ")");
     keys.stream()
-        .collect(groupingBy(Key::space, mapping(key -> dialect.exact(key.name()), toList())))
+        .collect(groupingBy(EntryKey::space, mapping(key -> dialect.exact(key.name()), toList())))
         .forEach(
             (space, names) ->
                 any.add(
@@ -164,7 +164,7 @@ final class MarksTable extends Table {
               + FORMAT
               + ". Upgrade snowflakeid-jdbc.");
     }
-    Key key = new Key(dialect.exact(row, 1), dialect.exact(row, 2));
+    EntryKey key = new EntryKey(dialect.exact(row, 1), dialect.exact(row, 2));
     return new Row(key, row.getLong(3), dialect.exact(row, 4));
   }
 }

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.snowflakeid.IdGenerator;
-import io.github.snowflakeid.internal.remote.MarkServer.Key;
+import io.github.snowflakeid.internal.remote.MarkServer.EntryKey;
 import io.github.snowflakeid.internal.remote.MarkServer.LineageChanged;
 import io.github.snowflakeid.internal.stores.BatchStore.Increment;
 import io.github.snowflakeid.rigs.ReplicatedDatabase;
@@ -57,7 +57,7 @@ class FailoverIT {
       drawSteadily(1, guarded, control);
       Database pooled = new Database(settings(database.url(), "guarded"), null, false);
       JdbcServer before = pooled.connect();
-      String lineage = before.readRecords(List.of(new Key("", "era"))).lineage();
+      String lineage = before.readRecords(List.of(new EntryKey("", "era"))).lineage();
       pooled.close(before);
       try (Store early = open(database.standby().url(), "guarded")) {
         assertRefused(() -> early.add("fast", 1), "read-only");

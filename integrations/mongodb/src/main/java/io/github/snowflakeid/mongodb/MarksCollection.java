@@ -1,6 +1,6 @@
 package io.github.snowflakeid.mongodb;
 
-import io.github.snowflakeid.internal.remote.MarkServer.Key;
+import io.github.snowflakeid.internal.remote.MarkServer.EntryKey;
 import io.github.snowflakeid.internal.remote.OptimisticServer;
 import io.github.snowflakeid.internal.remote.OptimisticServer.Change;
 import io.github.snowflakeid.internal.remote.OptimisticServer.Stored;
@@ -53,9 +53,10 @@ final class MarksCollection implements OptimisticServer.Entries<Database, BsonVa
   }
 
   @Override
-  public Map<Key, Stored<BsonValue>> get(Database database, List<Key> keys) throws Exception {
-    Map<Key, Stored<BsonValue>> found = new HashMap<>();
-    for (List<Key> batch : batches(keys)) {
+  public Map<EntryKey, Stored<BsonValue>> get(Database database, List<EntryKey> keys)
+      throws Exception {
+    Map<EntryKey, Stored<BsonValue>> found = new HashMap<>();
+    for (List<EntryKey> batch : batches(keys)) {
       BsonArray ids = new BsonArray(batch.stream().map(this::id).toList());
       for (BsonDocument document : find(database, new BsonDocument("$in", ids))) {
         found.put(key(document), entry(document));
@@ -81,8 +82,9 @@ final class MarksCollection implements OptimisticServer.Entries<Database, BsonVa
   }
 
   @Override
-  public Set<Key> replace(Database database, List<Change<BsonValue>> changes) throws Exception {
-    Set<Key> written = new HashSet<>();
+  public Set<EntryKey> replace(Database database, List<Change<BsonValue>> changes)
+      throws Exception {
+    Set<EntryKey> written = new HashSet<>();
     for (List<Change<BsonValue>> batch : batches(changes)) {
       BsonDocument reply =
           database.run(
@@ -144,7 +146,7 @@ final class MarksCollection implements OptimisticServer.Entries<Database, BsonVa
   }
 
   private Stored<BsonValue> entry(BsonDocument document) {
-    Key key = key(document);
+    EntryKey key = key(document);
     BsonValue value = document.get(field(key));
     if (FORMAT.equals(document.get("format"))) {
       // A shell stores a small number as 32 bits. A double would have lost digits.
@@ -170,7 +172,7 @@ final class MarksCollection implements OptimisticServer.Entries<Database, BsonVa
         error.getString("codeName", new BsonString("")).getValue());
   }
 
-  private BsonDocument id(Key key) {
+  private BsonDocument id(EntryKey key) {
     return id(key.space(), new BsonString(key.name()));
   }
 
@@ -180,12 +182,12 @@ final class MarksCollection implements OptimisticServer.Entries<Database, BsonVa
         .append("name", name);
   }
 
-  private static Key key(BsonDocument document) {
+  private static EntryKey key(BsonDocument document) {
     BsonDocument id = document.getDocument("_id");
-    return new Key(id.getString("space").getValue(), id.getString("name").getValue());
+    return new EntryKey(id.getString("space").getValue(), id.getString("name").getValue());
   }
 
-  private static String field(Key key) {
+  private static String field(EntryKey key) {
     return OptimisticServer.holdsMarks(key.space()) ? "mark" : "text";
   }
 

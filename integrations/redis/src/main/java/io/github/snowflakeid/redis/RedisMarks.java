@@ -130,7 +130,7 @@ final class RedisMarks implements MarkServer {
   }
 
   @Override
-  public Records readRecords(Collection<Key> keys) {
+  public Records readRecords(Collection<EntryKey> keys) {
     List<String> reply =
         query(READ_RECORDS, List.of(RECORDS), keys.stream().map(RedisMarks::field).toList());
     if (reply.get(0).equals(UNKNOWN)) {
@@ -154,12 +154,12 @@ final class RedisMarks implements MarkServer {
   }
 
   @Override
-  public Map<Key, Long> read(Collection<Key> keys) {
+  public Map<EntryKey, Long> read(Collection<EntryKey> keys) {
     List<String> reply =
         query(
             READ,
             keys.stream().map(key -> holder(key.space(), key.name())).toList(),
-            keys.stream().map(Key::name).toList());
+            keys.stream().map(EntryKey::name).toList());
     return marks(present(keys, reply));
   }
 
@@ -170,7 +170,7 @@ final class RedisMarks implements MarkServer {
     }
     List<String> names = query(READ_SET, List.of(COUNTERS), List.of());
     Map<String, Long> counters = new HashMap<>();
-    read(names.stream().map(name -> new Key(SEGMENTS, name)).toList())
+    read(names.stream().map(name -> new EntryKey(SEGMENTS, name)).toList())
         .forEach((key, mark) -> counters.put(key.name(), mark));
     return counters;
   }
@@ -225,14 +225,14 @@ final class RedisMarks implements MarkServer {
     return space.equals(SEGMENTS) ? "counter:" + name : "marks:" + space;
   }
 
-  private static String field(Key record) {
+  private static String field(EntryKey record) {
     return ServerUrl.escape(record.space()) + "/" + record.name();
   }
 
-  private static Map<Key, String> present(Collection<Key> keys, List<String> values) {
-    Map<Key, String> found = new HashMap<>();
+  private static Map<EntryKey, String> present(Collection<EntryKey> keys, List<String> values) {
+    Map<EntryKey, String> found = new HashMap<>();
     int index = 0;
-    for (Key key : keys) {
+    for (EntryKey key : keys) {
       found.put(key, values.get(index++));
     }
     found.values().removeIf(String::isEmpty);

@@ -3,7 +3,7 @@ package io.github.snowflakeid.zookeeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.zookeeper.CreateMode.PERSISTENT;
 
-import io.github.snowflakeid.internal.remote.MarkServer.Key;
+import io.github.snowflakeid.internal.remote.MarkServer.EntryKey;
 import io.github.snowflakeid.internal.remote.OptimisticServer;
 import io.github.snowflakeid.internal.remote.OptimisticServer.Change;
 import io.github.snowflakeid.internal.remote.OptimisticServer.Stored;
@@ -51,15 +51,15 @@ final class Tree implements OptimisticServer.Entries<ZooKeeper, Stat> {
   }
 
   @Override
-  public Map<Key, Stored<Stat>> get(ZooKeeper session, List<Key> keys)
+  public Map<EntryKey, Stored<Stat>> get(ZooKeeper session, List<EntryKey> keys)
       throws KeeperException, InterruptedException {
     catchUp(session);
-    Map<Key, Stored<Stat>> found = new HashMap<>();
-    for (List<Key> batch : batches(keys, key -> key)) {
+    Map<EntryKey, Stored<Stat>> found = new HashMap<>();
+    for (List<EntryKey> batch : batches(keys, key -> key)) {
       List<OpResult> results =
           session.multi(batch.stream().map(key -> Op.getData(path(key))).toList());
       for (int i = 0; i < batch.size(); i++) {
-        Key key = batch.get(i);
+        EntryKey key = batch.get(i);
         if (results.get(i) instanceof OpResult.GetDataResult node) {
           found.put(key, new Stored<>(value(key, node.getData()), node.getStat()));
           continue;
@@ -84,16 +84,18 @@ final class Tree implements OptimisticServer.Entries<ZooKeeper, Stat> {
       return Map.of();
     }
     Map<String, String> values = new HashMap<>();
-    get(session, children.stream().map(child -> new Key(space, ServerUrl.unescape(child))).toList())
+    get(
+            session,
+            children.stream().map(child -> new EntryKey(space, ServerUrl.unescape(child))).toList())
         .forEach((key, entry) -> values.put(key.name(), entry.value()));
     return values;
   }
 
   /** Each batch is a transaction, so a rival's write to one node leaves them all unwritten. */
   @Override
-  public Set<Key> replace(ZooKeeper session, List<Change<Stat>> changes)
+  public Set<EntryKey> replace(ZooKeeper session, List<Change<Stat>> changes)
       throws KeeperException, InterruptedException {
-    Set<Key> written = new HashSet<>();
+    Set<EntryKey> written = new HashSet<>();
     for (List<Change<Stat>> batch : batches(changes, Change::key)) {
       try {
         session.multi(batch.stream().flatMap(this::operations).toList());
@@ -140,7 +142,7 @@ final class Tree implements OptimisticServer.Entries<ZooKeeper, Stat> {
     }
   }
 
-  private <T> List<List<T>> batches(List<T> all, Function<T, Key> keyOf) {
+  private <T> List<List<T>> batches(List<T> all, Function<T, EntryKey> keyOf) {
     List<List<T>> batches = new ArrayList<>();
     int bytes = BATCH_BYTES;
     for (T each : all) {
@@ -166,11 +168,11 @@ final class Tree implements OptimisticServer.Entries<ZooKeeper, Stat> {
     return root + "/" + ServerUrl.escape(space);
   }
 
-  private String path(Key key) {
+  private String path(EntryKey key) {
     return path(key.space()) + "/" + ServerUrl.escape(key.name());
   }
 
-  private String value(Key key, byte @Nullable [] data) {
+  private String value(EntryKey key, byte @Nullable [] data) {
     String text = data == null ? "" : new String(data, UTF_8);
     if (!text.startsWith(FORMAT)) {
       throw StoreException.refused(

@@ -12,7 +12,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.IdGenerator;
-import io.github.snowflakeid.internal.remote.MarkServer.Key;
+import io.github.snowflakeid.internal.remote.MarkServer.EntryKey;
 import io.github.snowflakeid.internal.remote.OptimisticServer.Change;
 import io.github.snowflakeid.internal.remote.OptimisticServer.Stored;
 import io.github.snowflakeid.rigs.Crowd;
@@ -222,7 +222,7 @@ class ZooKeeperIT extends FleetContract {
               new Ensemble(settings("zookeeper://127.0.0.1:" + inner.getClientPort(), namespace));
           Tree tree = new Tree(ensemble, namespace);
           ZooKeeper session = ensemble.connect();
-          Key key = new Key(SEGMENTS, "n");
+          EntryKey key = new EntryKey(SEGMENTS, "n");
           Stored<Stat> read = tree.get(session, List.of(key)).get(key);
           assertThat(read.version().getVersion()).isEqualTo(-1);
           List<Change<Stat>> write = List.of(new Change<>(key, read, "2"));

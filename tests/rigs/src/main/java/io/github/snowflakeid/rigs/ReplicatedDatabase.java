@@ -116,7 +116,7 @@ public final class ReplicatedDatabase implements AutoCloseable {
   private static void execute(Server server, String... statements) {
     Optional<SQLException> failure = failure(server, statements);
     if (failure.isPresent()) {
-      throw new AssertionError(server.log(), failure.get());
+      throw new AssertionError(server.log(), failure.orElseThrow());
     }
   }
 
