@@ -262,6 +262,7 @@ final class WrittenRowsTest {
   }
 
   @Test
+  @SuppressWarnings("UnnecessaryMethodReference") // It makes an Iterable that is no Collection.
   void everyKindOfIterableIsFilled() {
     List<Item> kept = List.of(new Item(), new Item());
     List<Paid> records = List.of(new Paid(null, null, "a"));
@@ -281,7 +282,7 @@ final class WrittenRowsTest {
   void rowsThatComeOnlyOnceAreFilledInAHolderWhichKeepsItsIterable() {
     Item item = new Item();
     Holder holder = new Holder();
-    Iterable<Item> rows = Stream.of(item)::iterator;
+    Iterable<Item> rows = once(item);
     holder.rows = rows;
     items.holder(holder);
     items.holder(Map.of("rows", once(new Paid(null, null, "a"))));
