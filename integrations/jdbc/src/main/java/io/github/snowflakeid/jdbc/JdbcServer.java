@@ -49,8 +49,10 @@ record JdbcServer(Session session, Primary primary, MarksTable marks, @Nullable 
     if (state.lineage().equals(UNKNOWN)) {
       Warnings.once(
           "The store cannot tell when its database fails over, so a replica that lacks writes can"
-              + " repeat IDs. It needs pg_control_system and pg_walfile_name on PostgreSQL, and a"
-              + " binlog_format other than STATEMENT on MySQL and MariaDB.");
+              + " repeat IDs. It needs "
+              + (session.dialect == Dialect.MYSQL
+                  ? "a binlog_format other than STATEMENT."
+                  : "the right to call pg_control_system and pg_walfile_name."));
     } else {
       Map<EntryKey, EntryKey> byRow =
           keys.stream().collect(toMap(JdbcServer::recordRow, key -> key));

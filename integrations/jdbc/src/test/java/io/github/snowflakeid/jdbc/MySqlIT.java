@@ -20,7 +20,7 @@ class MySqlIT extends MySqlContract {
     sql().execute("SET GLOBAL binlog_format = STATEMENT");
     try (Logs logs = new Logs()) {
       assertThat(open(namespace).add("n", 1)).isOne();
-      eventually("it warns", () -> logs.containing("cannot tell when").size() == 1);
+      eventually("it warns", () -> logs.containing("binlog_format").size() == 1);
     } finally {
       sql().execute("SET GLOBAL binlog_format = ROW");
     }

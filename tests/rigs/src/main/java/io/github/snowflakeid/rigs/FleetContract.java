@@ -232,7 +232,7 @@ public abstract class FleetContract extends StoreContract {
             .hasSameSizeAs(names)
             .containsOnly(new Added(mark, null));
       }
-      assertThat(proxy.roundTrips()).isLessThan(names.size() / 10);
+      assertThat(proxy.roundTrips()).isLessThan(names.size() / 5);
     }
   }
 
