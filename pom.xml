@@ -313,6 +313,8 @@
           <configuration>
             <doclint>all,-missing</doclint>
             <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
+            <!-- As modules, the shaded jars would hold the core's packages a second time. -->
+            <legacyMode>true</legacyMode>
             <quiet>true</quiet>
           </configuration>
         </plugin>
