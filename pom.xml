@@ -313,8 +313,6 @@
           <configuration>
             <doclint>all,-missing</doclint>
             <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
-            <!-- As modules, the shaded jars would hold the core's packages a second time. -->
-            <legacyMode>true</legacyMode>
             <quiet>true</quiet>
           </configuration>
         </plugin>
@@ -377,6 +375,27 @@
   </build>
 
   <profiles>
+    <!-- Javadoc would read these jars as modules, though they compile on the class path. -->
+    <profile>
+      <id>class-path</id>
+      <activation>
+        <file>
+          <missing>${basedir}/src/main/java/module-info.java</missing>
+        </file>
+      </activation>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-javadoc-plugin</artifactId>
+              <configuration>
+                <legacyMode>true</legacyMode>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
     <!-- The formatter, the linter and the null checker: on with CI=true or -Plint. -->
     <profile>
       <id>lint</id>
