@@ -34,7 +34,11 @@ final class Checkout {
 
   /** The version that the root pom gives a plugin or a dependency. */
   static String versionOf(String artifact) throws IOException {
-    return find("pom.xml", "<artifactId>" + artifact + "</artifactId>\\s*<version>(.*?)<").get(0);
+    String version =
+        find("pom.xml", "<artifactId>" + artifact + "</artifactId>\\s*<version>(.*?)<").get(0);
+    return version.startsWith("${")
+        ? find("pom.xml", "<" + version.substring(2, version.length() - 1) + ">(.*?)<").get(0)
+        : version;
   }
 
   /** The folders of the modules whose jars users get. */

@@ -37,6 +37,9 @@ final class TicketServiceIT {
     String[] command =
         Stream.concat(Stream.of("-jar", jar.toString()), Stream.of(arguments))
             .toArray(String[]::new);
-    return Jvm.in(folder).run(command).succeeded().lines();
+    // The example's database is embedded, so the default folder's warning comes with the rows.
+    return Jvm.in(folder).run(command).succeeded().lines().stream()
+        .filter(line -> !line.contains("IDs are unique only among"))
+        .toList();
   }
 }

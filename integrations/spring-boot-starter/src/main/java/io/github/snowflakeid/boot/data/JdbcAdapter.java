@@ -54,9 +54,21 @@ final class JdbcAdapter extends MappingAdapter<JdbcAggregateOperations, JdbcConv
         mapping, (call, entities) -> lookup.find(entities.stream().map(mapping::keyOf).toList()));
   }
 
+  /** Spring Data 3.5 asks once more whether the entity is new, just before it writes. */
   @Override
   public Object onBeforeConvert(Object root) {
-    return BlockingWrites.beforeWrite(root, aggregate(root));
+    Mapping mapping = mappingOf(root);
+    Verdicts verdicts = Verdicts.current();
+    if (mapping == null || verdicts == null) {
+      return BlockingWrites.beforeWrite(root, aggregate(root));
+    }
+    RowKey key = mapping.keyOf(root);
+    Boolean isNew = key.newness(root) == Newness.NEW ? Boolean.TRUE : verdicts.find(key);
+    Object filled = new Aggregate(mapping, root).fill(verdicts);
+    if (isNew != null) {
+      verdicts.keepForThisCall(mapping.keyOf(filled), isNew);
+    }
+    return filled;
   }
 
   /** Finds the strategy that runs SQL behind those that delegate to it, as MyBatis's do. */

@@ -69,9 +69,14 @@ abstract class MappingAdapter<T, C> implements ModuleAdapter, Ordered {
 
   /** Returns the aggregate that a callback is given, or null if no template of ours maps it. */
   @Nullable Aggregate aggregate(Object root) {
+    Mapping mapping = mappingOf(root);
+    return mapping == null ? null : new Aggregate(mapping, root);
+  }
+
+  @Nullable Mapping mappingOf(Object root) {
     for (Mapping mapping : mappings.values()) {
       if (mapping.knows(root.getClass())) {
-        return new Aggregate(mapping, root);
+        return mapping;
       }
     }
     return null;

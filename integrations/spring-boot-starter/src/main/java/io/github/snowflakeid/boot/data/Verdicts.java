@@ -21,6 +21,7 @@ final class Verdicts {
   private static final Map<RowKey, Integer> SHARED = new ConcurrentHashMap<>();
 
   private final Map<RowKey, Boolean> newByKey;
+  private final Map<RowKey, Boolean> beingWritten = new ConcurrentHashMap<>();
   private final @Nullable Verdicts outer;
   private volatile boolean shared;
 
@@ -38,6 +39,9 @@ final class Verdicts {
   static boolean isNew(RowKey key, Predicate<RowKey> unjudged) {
     Verdicts current = CURRENT.get();
     Boolean isNew = current == null ? null : current.find(key);
+    if (isNew == null && current != null) {
+      isNew = current.beingWritten.get(key);
+    }
     return isNew != null ? isNew : unjudged.test(key);
   }
 
@@ -60,6 +64,11 @@ final class Verdicts {
     if (outer != null) {
       outer.forget(key);
     }
+  }
+
+  /** Keeps a forgotten verdict for this call's own questions. Calls within it still ask anew. */
+  void keepForThisCall(RowKey key, boolean isNew) {
+    beingWritten.put(key, isNew);
   }
 
   Verdicts share() {
