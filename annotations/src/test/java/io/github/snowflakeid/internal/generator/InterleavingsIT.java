@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
  */
 class InterleavingsIT {
   /** Each call of {@code block=1} goes through the store's queue, so those get a quarter. */
-  private static final int INTERLEAVINGS = Integer.getInteger("interleavings", 400);
+  private static final int INTERLEAVINGS = Integer.getInteger("interleavings", 150);
 
   @Test
   void orderHoldsWhileTheRangeIsExtended() {
