@@ -16,8 +16,6 @@ import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
-import javax.tools.JavaCompiler;
-import javax.tools.ToolProvider;
 
 /** Times whole JVMs from launch to a line of output, taking turns with the baseline. */
 final class Launch {
@@ -37,6 +35,7 @@ final class Launch {
       }
       """;
 
+  private static final String BIN = System.getProperty("java.home") + "/bin/";
   private static final String CORE = "annotations/target/snowflakeid-annotations.jar";
 
   /** The baseline: an agent that does nothing. */
@@ -72,11 +71,12 @@ final class Launch {
   /** Returns the arguments that launch the program. */
   private static List<String> compile(String... options) throws IOException {
     Path folder = Scratch.folder();
-    List<String> arguments = new ArrayList<>(List.of(options));
+    // In this JVM, javac would find the weaver on the class path whatever it is told.
+    List<String> arguments = new ArrayList<>(List.of(BIN + "javac"));
+    arguments.addAll(List.of(options));
     arguments.addAll(List.of("-cp", CORE, "-d", folder.toString()));
     arguments.add(Files.writeString(folder.resolve("FirstId.java"), PROGRAM).toString());
-    JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
-    if (javac.run(null, null, null, arguments.toArray(String[]::new)) != 0) {
+    if (new ProcessBuilder(arguments).inheritIO().start().onExit().join().exitValue() != 0) {
       throw new IOException("javac failed on " + arguments);
     }
     return List.of("-cp", folder + File.pathSeparator + CORE, "FirstId");
@@ -84,8 +84,7 @@ final class Launch {
 
   static double millisUntil(String line, Path state, String option, List<String> program)
       throws IOException {
-    List<String> command =
-        new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", option));
+    List<String> command = new ArrayList<>(List.of(BIN + "java", option));
     command.addAll(program);
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     builder.environment().put("XDG_STATE_HOME", state.toString());
