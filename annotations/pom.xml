@@ -74,6 +74,12 @@
       <!-- The store contract, for the tests of our stores and of users' own. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <!-- The first ID comes sooner when its classes need no inflating. -->
+            <compress>false</compress>
+          </archive>
+        </configuration>
         <executions>
           <execution>
             <goals>

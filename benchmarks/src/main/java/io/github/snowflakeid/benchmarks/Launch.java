@@ -52,20 +52,28 @@ final class Launch {
     List<String> woven = compile("-processorpath", System.getProperty("java.class.path"));
     String idleAgent = "-javaagent:" + jar(IdleAgent.class);
     Path state = Scratch.folder();
+    // In a container the default folder gets a warning, and the JDK's logging has to start.
+    String store = "-Dsnowflakeid.store=file:" + Scratch.folder();
+    List<String> titles =
+        List.of("our agent", "our agent, a folder set", "javac", "javac, a folder set");
     double[] idle = new double[ROUNDS];
-    double[] agent = new double[ROUNDS];
-    double[] javac = new double[ROUNDS];
+    double[][] ours = new double[titles.size()][ROUNDS];
     for (int i = 0; i < ROUNDS; i++) {
-      idle[i] = millisUntil("none ", state, idleAgent, plain);
-      agent[i] = millisUntil("id ", state, Jmh.AGENT, plain);
-      javac[i] = millisUntil("id ", state, "-Dno.agent", woven);
+      idle[i] = millisUntil("none ", state, plain, idleAgent);
+      ours[0][i] = millisUntil("id ", state, plain, Jmh.AGENT);
+      ours[1][i] = millisUntil("id ", state, plain, Jmh.AGENT, store);
+      ours[2][i] = millisUntil("id ", state, woven);
+      ours[3][i] = millisUntil("id ", state, woven, store);
     }
     double baseline = Table.median(idle);
-    return new Table("launch to first ID, median of " + ROUNDS, "ms", "ratio")
-        .row("an agent that does nothing", baseline, "")
-        .row("our agent", Table.median(agent), Table.times(Table.median(agent) / baseline))
-        .row("woven by javac", Table.median(javac), Table.times(Table.median(javac) / baseline))
-        .toString();
+    Table table =
+        new Table("launch to first ID, median of " + ROUNDS, "ms", "ratio")
+            .row("an agent that does nothing", baseline, "");
+    for (int row = 0; row < ours.length; row++) {
+      double millis = Table.median(ours[row]);
+      table.row(titles.get(row), millis, Table.times(millis / baseline));
+    }
+    return table.toString();
   }
 
   /** Returns the arguments that launch the program. */
@@ -82,9 +90,10 @@ final class Launch {
     return List.of("-cp", folder + File.pathSeparator + CORE, "FirstId");
   }
 
-  static double millisUntil(String line, Path state, String option, List<String> program)
+  static double millisUntil(String line, Path state, List<String> program, String... options)
       throws IOException {
-    List<String> command = new ArrayList<>(List.of(BIN + "java", option));
+    List<String> command = new ArrayList<>(List.of(BIN + "java"));
+    command.addAll(List.of(options));
     command.addAll(program);
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     builder.environment().put("XDG_STATE_HOME", state.toString());

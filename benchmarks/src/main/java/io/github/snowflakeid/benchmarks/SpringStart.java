@@ -25,9 +25,9 @@ final class SpringStart {
     double[] agent = new double[ROUNDS];
     double[] starter = new double[ROUNDS];
     for (int i = 0; i < ROUNDS; i++) {
-      bare[i] = Launch.millisUntil(STARTED, state, "-Dno.agent", without);
-      agent[i] = Launch.millisUntil(STARTED, state, Jmh.AGENT, without);
-      starter[i] = Launch.millisUntil(STARTED, state, Jmh.AGENT, with);
+      bare[i] = Launch.millisUntil(STARTED, state, without);
+      agent[i] = Launch.millisUntil(STARTED, state, without, Jmh.AGENT);
+      starter[i] = Launch.millisUntil(STARTED, state, with, Jmh.AGENT);
     }
     Table table = new Table("median of " + ROUNDS, "without ms", "with ms", "ratio");
     row(table, "the agent", bare, agent);

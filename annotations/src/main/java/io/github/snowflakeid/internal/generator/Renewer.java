@@ -117,6 +117,8 @@ final class Renewer {
             "The store's client asks for an ID while it reserves the first ones. Give that field"
                 + " another generator, or make it deferred.");
       }
+      // To start the JDK's logging takes as long as a first reservation, so the two overlap.
+      log.flush();
       if (awaitEnd(attempt, began + timeoutNanos - platform.nanos())
           && attempt.failure != null
           && rounds == seen) {

@@ -46,8 +46,10 @@ enum Digits {
   }
 
   static void writeBase32(long number, byte[] text, int start) {
-    for (int i = 0; i < 13; i++) {
-      text[start + i] = BASE32_BYTES[(int) (number >>> (60 - 5 * i)) & 31];
+    long rest = number;
+    for (int i = 12; i >= 0; i--) {
+      text[start + i] = BASE32_BYTES[(int) rest & 31];
+      rest >>>= 5;
     }
   }
 
