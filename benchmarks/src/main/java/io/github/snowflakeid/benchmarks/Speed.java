@@ -99,7 +99,7 @@ final class Speed {
   }
 
   static String formats() throws RunnerException {
-    Jmh run = Jmh.run(Jmh.options(FormatBenchmark.class).addProfiler(GCProfiler.class));
+    Jmh run = Jmh.run(Jmh.options(FormatBenchmark.class).forks(5).addProfiler(GCProfiler.class));
     Table table = new Table("format", "millions a second", "to TSID", "bytes each");
     for (String name : run.results().keySet()) {
       double rate = run.median(name);
