@@ -168,8 +168,8 @@ final class InsertTest {
     }
   }
 
-  /** It fails to build a collection event in a stateless session. */
   private static final boolean HIBERNATE_7_0 = Version.getVersionString().startsWith("7.0.");
+  private static final String NO_COLLECTION_EVENTS = "Hibernate 7.0 fails to build a collection event in a stateless session";
 
   private static Database db;
 
@@ -249,7 +249,7 @@ final class InsertTest {
   @ParameterizedTest
   @EnumSource
   void elementCollectionsAreFilled(Way way) {
-    assumeFalse(way == Way.STATELESS && HIBERNATE_7_0);
+    assumeFalse(way == Way.STATELESS && HIBERNATE_7_0, NO_COLLECTION_EVENTS);
     Folder folder = way.insert(db, new Folder());
     assertThat(serials("stamps", folder)).containsExactly(folder.stamps.iterator().next().serial);
     assertThat(serials("seals", folder)).containsExactly(folder.seals.get(0).serial());
@@ -276,7 +276,7 @@ final class InsertTest {
 
   @Test
   void aStatelessUpdateFillsTheElementsThatItInserts() {
-    assumeFalse(HIBERNATE_7_0);
+    assumeFalse(HIBERNATE_7_0, NO_COLLECTION_EVENTS);
     Folder folder = Way.STATELESS.insert(db, new Folder());
     folder.stamps.add(new Stamp());
     db.stateless(session -> session.update(folder));

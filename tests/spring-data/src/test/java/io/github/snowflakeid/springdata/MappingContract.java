@@ -22,7 +22,6 @@ import org.springframework.dao.OptimisticLockingFailureException;
 abstract class MappingContract extends SaveContract {
   abstract void insertWithTemplate(Object entity);
 
-  /** JDBC and R2DBC have them since Spring Data 4. */
   boolean hasCompositeKeys() {
     return database instanceof Mongo || System.getProperty("data.version").startsWith("4");
   }
@@ -74,7 +73,7 @@ abstract class MappingContract extends SaveContract {
 
   @Test
   void keyWithAnIdAmongItsPartsIsInsertedThenUpdated() {
-    assumeTrue(hasCompositeKeys());
+    assumeTrue(hasCompositeKeys(), "JDBC and R2DBC have composite keys since Spring Data 4");
     Repo<Seat> seats = empty(Seat.class);
     SeatKey a = seats.save(new Seat(new SeatKey("A", null), "old")).id();
     SeatKey b = new SeatKey("B", a.number());
