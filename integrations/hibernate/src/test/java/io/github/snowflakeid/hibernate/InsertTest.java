@@ -169,7 +169,8 @@ final class InsertTest {
   }
 
   private static final boolean HIBERNATE_7_0 = Version.getVersionString().startsWith("7.0.");
-  private static final String NO_COLLECTION_EVENTS = "Hibernate 7.0 fails to build a collection event in a stateless session";
+  private static final String NO_COLLECTION_EVENTS =
+      "Hibernate 7.0 fails to build a collection event in a stateless session";
 
   private static Database db;
 
