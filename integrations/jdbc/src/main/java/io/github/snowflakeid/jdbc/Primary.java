@@ -37,6 +37,13 @@ final class Primary {
       SHOW VARIABLES WHERE Variable_name IN ('innodb_flush_log_at_trx_commit', 'log_bin',
         'binlog_format', 'server_uuid', 'wsrep_on', 'group_replication_group_name')""";
 
+  /** Once H2 2.5 reuses space in its file, recovery can drop writes that were checkpointed. */
+  private static final String H2_RISK =
+      """
+      SELECT SETTING_NAME, SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS
+      WHERE SETTING_NAME = 'REUSE_SPACE' AND CAST(SETTING_VALUE AS BOOLEAN)
+        AND H2VERSION() >= '2.5'""";
+
   /** An account with all privileges can write to a server that is read-only. */
   private static final String MYSQL_WRITABLE = "CONCAT(@@read_only) IN ('0', 'OFF')";
 
@@ -99,7 +106,14 @@ final class Primary {
         warnUnless(settings, "innodb_flush_log_at_trx_commit", "1");
         yield mySqlLineage(settings);
       }
-      case H2 -> "";
+      case H2 -> {
+        if (session.checkpoints && !settings(session, H2_RISK).isEmpty()) {
+          Warnings.once(
+              "The store's database is H2 2.5 or later, whose crash can lose reservations and repeat"
+                  + " IDs. Use H2 2.4, or add ;REUSE_SPACE=FALSE to the URL, which lets its file grow.");
+        }
+        yield "";
+      }
     };
   }
 

@@ -44,11 +44,13 @@ final class Session {
 
   final Dialect dialect;
 
+  /** Whether this is an H2 database in a file. */
+  final boolean checkpoints;
+
   private final Connection connection;
   private final Duration timeout;
   private final boolean autoCommit;
   private final int networkTimeout;
-  private final boolean checkpoints;
   private final PreparedWrites prepared;
 
   Session(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
