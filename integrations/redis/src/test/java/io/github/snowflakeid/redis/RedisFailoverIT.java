@@ -57,7 +57,11 @@ class RedisFailoverIT {
       assertThat(node.compareAndSet(LAYOUT, "1000", 0, 1)).isTrue();
       RedisGroup.cutOffReplica(primary);
 
-      draw(running, "blocks", "tickets", "young");
+      draw(running, "tickets", "young");
+      // A reserve is at most four times what was drawn, so five rounds pass the replica's mark.
+      for (int round = 0; round < 5; round++) {
+        draw(running, "blocks");
+      }
       draw(counters(gap.apply(builder(primary.url()))), "blocks");
       long lostSpanEnd = System.currentTimeMillis() + 30_000;
       assertThat(node.compareAndSet(LAYOUT, "7", 0, lostSpanEnd)).isTrue();
