@@ -27,7 +27,7 @@ import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
 /** This JVM has no {@code -javaagent}, so each filled field also shows that the agent attached. */
-class PredictableIdsTest {
+class PredictableIdsIT {
   static class Order {
     @SnowflakeId long id;
   }
