@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.github.snowflakeid.IdTokens;
 import java.util.function.Supplier;
 
-class Jackson2Test extends JsonContract {
+class Jackson2IT extends JsonContract {
   @Override
   Json mapper(Supplier<IdTokens> tokens) {
     ObjectMapper mapper =

@@ -8,7 +8,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.ser.std.ToStringSerializer;
 
-class Jackson3Test extends JsonContract {
+class Jackson3IT extends JsonContract {
   @Override
   Json mapper(Supplier<IdTokens> tokens) {
     ObjectMapper mapper =
