@@ -24,7 +24,7 @@ public final class SnowflakeIds {
    * @throws SnowflakeIdException if a setting is wrong, or as {@link IdGenerator#next} does
    */
   public static long next() {
-    return Generators.next("");
+    return Generators.next();
   }
 
   /** Returns a new version 7 UUID, above all earlier ones. It needs no store and no setting. */

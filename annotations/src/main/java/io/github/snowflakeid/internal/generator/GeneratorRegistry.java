@@ -174,9 +174,16 @@ public final class GeneratorRegistry {
     }
   }
 
+  long next() {
+    return draw(DEFAULT, byDefault);
+  }
+
   long next(String name) {
-    Generator generator = name.isEmpty() ? byDefault : serving.get(name);
-    for (generator = generator != null ? generator : open(name); ; generator = open(name)) {
+    return draw(name, name.isEmpty() ? byDefault : serving.get(name));
+  }
+
+  private long draw(String name, @Nullable Generator known) {
+    for (Generator generator = known != null ? known : open(name); ; generator = open(name)) {
       try {
         return generator.next();
       } catch (ClosedException e) {

@@ -72,6 +72,11 @@ public final class Generators {
     return generator instanceof Generator built ? built.config.name : null;
   }
 
+  /** Takes no name, since even asking whether a constant is empty slows the default's fast path. */
+  public static long next() {
+    return GeneratorScope.isActive() ? GeneratorScope.next() : current.next();
+  }
+
   public static long next(String name) {
     return GeneratorScope.isActive() ? GeneratorScope.next() : current.next(name);
   }
